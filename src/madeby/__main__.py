@@ -1,0 +1,3 @@
+from madeby.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Trained weights, thresholds, and the public models they build on."""

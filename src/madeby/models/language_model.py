@@ -1,0 +1,95 @@
+"""SmolLM2 on ONNX Runtime: hidden states for the classifier, logits for the statistics."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from filelock import FileLock
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from madeby.errors import ModelError
+from madeby.models.hub import PublicModel
+from madeby.settings import Settings
+
+BASE = PublicModel(
+    "HuggingFaceTB/SmolLM2-135M",
+    "93efa2f097d58c2a74874c7e644dbc9b0cee75a2",
+    {
+        "model.safetensors": "80521b40281d6ce74e35c9282c22539e75aa0ac8578892b2a59955ef78d55da1",
+        "config.json": "1d556eab73b69c7f11f64c557a2f9c6f440bd4c6b89bb2584a6b498c92603843",
+        "tokenizer.json": "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c",
+    },
+)
+INSTRUCT = PublicModel(
+    "HuggingFaceTB/SmolLM2-135M-Instruct",
+    "12fd25f77366fa6b3b4b768ec3050bf629380bac",
+    {
+        "model.safetensors": "5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c",
+        "config.json": "8eb740e8bbe4cff95ea7b4588d17a2432deb16e8075bc5828ff7ba9be94d982a",
+    },
+)
+STATE_LAYERS = (4, 8, 12)
+STATE_SIZE = 576 * len(STATE_LAYERS)
+START_TOKEN = 0
+GRAPH_VERSION = 1
+
+
+@cache
+def tokenizer() -> Tokenizer:
+    loaded = Tokenizer.from_file(str(BASE.fetch("tokenizer.json")))
+    loaded.encode_special_tokens = True  # "<|endoftext|>" typed in an essay is just text.
+    return loaded
+
+
+class LanguageModel:
+    """Runs one window at a time on one thread, so a result never depends on its batch."""
+
+    def __init__(self, source: PublicModel, layers: Sequence[int] | None = None) -> None:
+        part = "-".join(map(str, layers)) if layers else "logits"
+        path = Settings.load().cache / f"{source.name}.{part}.v{GRAPH_VERSION}.onnx"
+
+        def convert(target: Path) -> None:
+            from madeby.models.llama_graph import build
+
+            graph = build(source.fetch("model.safetensors"), source.fetch("config.json"), layers)
+            target.write_bytes(graph.SerializeToString())
+
+        self._session = _open(_made_once(path, convert))
+
+    def __call__(self, tokens: Sequence[int]) -> NDArray[np.float32]:
+        """One row for the start token, then one for each of `tokens`."""
+        ids = np.array([[START_TOKEN, *tokens]], np.int64)
+        rows: NDArray[np.float32] = self._session.run(None, {"ids": ids})[0][0]
+        return rows
+
+
+def _made_once(path: Path, write: Callable[[Path], None]) -> Path:
+    if path.exists():
+        return path
+    partial = path.with_suffix(".partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(path.with_suffix(".lock")):
+            if not path.exists():
+                write(partial)
+                partial.replace(path)
+    except OSError as error:
+        raise ModelError(f"Could not write the model to {path.parent}: {error}") from error
+    return path
+
+
+def _open(path: Path) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False
+    options.log_severity_level = 3
+    usable = ("CUDAExecutionProvider", "CPUExecutionProvider")
+    providers = [name for name in onnxruntime.get_available_providers() if name in usable]
+    try:
+        return onnxruntime.InferenceSession(path, options, providers)
+    except Exception as error:  # ONNX Runtime's errors share no base class.
+        raise ModelError(f"{path} is damaged. Delete it, and it will be made again.") from error

@@ -1,0 +1,1 @@
+"""Signals for text, one file each."""
