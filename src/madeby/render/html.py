@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
+from typing import Literal
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -15,13 +16,19 @@ from madeby.render import charts, passages, wording
 from madeby.render.inert import inert
 from madeby.report import Report
 
-STATIC = Path(__file__).with_name("static")
+_STATIC = Path(__file__).with_name("static")
 _CHUNK = 2**16
 
 
 def report_fragment(report: Report) -> Markup:
-    """One `<article>`, without ids or inline styles. Needs report.css and report.js in `STATIC`."""
+    """One `<article>`, without ids or inline styles. Needs both `assets`."""
     return Markup(_templates().get_template("report.html").render(report=report))
+
+
+def assets(kind: Literal["css", "js"]) -> str:
+    """The report's stylesheet or script. The shared part stands first, so a medium can override."""
+    files = sorted(_STATIC.glob(f"*.{kind}"), key=lambda file: (file.stem != "report", file.name))
+    return "\n".join(file.read_text(encoding="utf-8") for file in files)
 
 
 def render_html(reports: Iterable[Report], *, notes: Sequence[str] = ()) -> Iterator[str]:
@@ -46,8 +53,8 @@ def render_html(reports: Iterable[Report], *, notes: Sequence[str] = ()) -> Iter
             notes=notes,
             rows=_replay(rows),
             articles=_replay(articles),
-            style=_inlined("report.css"),
-            script=_inlined("report.js"),
+            style=_inlined(assets("css")),
+            script=_inlined(assets("js")),
         )
         page.enable_buffering(16)
         yield from page
@@ -59,8 +66,7 @@ def _replay(spool: "SpooledTemporaryFile[str]") -> Iterator[Markup]:
         yield Markup(chunk)
 
 
-def _inlined(name: str) -> dict[str, Markup]:
-    source = (STATIC / name).read_text(encoding="utf-8")
+def _inlined(source: str) -> dict[str, Markup]:
     digest = base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()
     return {"source": Markup(source), "hash": Markup(f"'sha256-{digest}'")}
 

@@ -159,7 +159,8 @@ def place(item: Evidence, report: Report) -> str:
         return ""
     below = item.human_percentile / 100
     side, share = ("higher", below) if below >= 0.5 else ("lower", 1 - below)
-    return f"{side} than {min(share, 0.99):.0%} of {_HUMAN_WORK.get(report.media or '', 'human texts')}"
+    others = _HUMAN_WORK.get(report.media or "", "human texts")
+    return f"{side} than {min(share, 0.99):.0%} of {others}"
 
 
 def pull(item: Evidence) -> str:
