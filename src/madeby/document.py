@@ -1,7 +1,8 @@
 """What readers hand to the scanner."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -12,6 +13,8 @@ class Document:
     text: str
     skips: tuple[tuple[int, int], ...] = ()
     """Ranges of `text` that the format itself marks as code or as a long quotation."""
+    signed: bytes | None = field(default=None, repr=False)
+    """The file's bytes, for a PDF that may hold Content Credentials."""
 
     @classmethod
     def from_text(cls, text: str, name: str) -> "Document":
@@ -21,10 +24,26 @@ class Document:
 
 
 @dataclass(frozen=True)
+class Picture:
+    name: str
+    sha256: str
+    content: bytes = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Recording:
+    """Sound or video. A path lets a long one be streamed."""
+
+    name: str
+    sha256: str
+    content: bytes | Path = field(repr=False)
+
+
+@dataclass(frozen=True)
 class Unreadable:
     name: str
     error: str
     sha256: str | None = None
 
 
-Item = Document | Unreadable
+Item = Document | Picture | Recording | Unreadable

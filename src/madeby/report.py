@@ -22,10 +22,10 @@ class _Frozen(BaseModel):
 
 
 class Span(_Frozen):
-    """Offsets count code points in the text as read."""
+    """Offsets count code points in the text as read, or seconds in a recording."""
 
-    start: int
-    end: int
+    start: int | float
+    end: int | float
     label: Label
     probability: float | None = None
 
@@ -68,6 +68,8 @@ class Report(_Frozen):
     text: str | None = Field(default=None, exclude_if=lambda text: text is None)
     sentences: list[Span] | None = Field(default=None, exclude_if=lambda spans: spans is None)
     """Each sentence's own label and probability; comes with `text`."""
+    views: dict[str, JsonValue] | None = Field(default=None, exclude_if=lambda views: views is None)
+    """What a page needs to show a picture or recording; asked for in the same way as `text`."""
 
     @property
     def accuses(self) -> bool:

@@ -1,18 +1,18 @@
 """SmolLM2 on ONNX Runtime: hidden states for the classifier, logits for the statistics."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import onnxruntime
-from filelock import FileLock
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from madeby.errors import ModelError
 from madeby.models.hub import PublicModel
-from madeby.settings import Settings
+from madeby.models.runtime import open_graph
+
+if TYPE_CHECKING:
+    import onnx
 
 BASE = PublicModel(
     "HuggingFaceTB/SmolLM2-135M",
@@ -31,7 +31,7 @@ INSTRUCT = PublicModel(
         "config.json": "8eb740e8bbe4cff95ea7b4588d17a2432deb16e8075bc5828ff7ba9be94d982a",
     },
 )
-STATE_LAYERS = (4, 8, 12)
+STATE_LAYERS = (4, 8, 12, 16)
 STATE_SIZE = 576 * len(STATE_LAYERS)
 START_TOKEN = 0
 GRAPH_VERSION = 1
@@ -48,16 +48,13 @@ class LanguageModel:
     """Runs one window at a time on one thread, so a result never depends on its batch."""
 
     def __init__(self, source: PublicModel, layers: Sequence[int] | None = None) -> None:
-        part = "-".join(map(str, layers)) if layers else "logits"
-        path = Settings.load().cache / f"{source.name}.{part}.v{GRAPH_VERSION}.onnx"
+        def build() -> "onnx.ModelProto":
+            from madeby.models import llama_graph
 
-        def convert(target: Path) -> None:
-            from madeby.models.llama_graph import build
+            weights, config = source.fetch("model.safetensors"), source.fetch("config.json")
+            return llama_graph.build(weights, config, layers)
 
-            graph = build(source.fetch("model.safetensors"), source.fetch("config.json"), layers)
-            target.write_bytes(graph.SerializeToString())
-
-        self._session = _open(_made_once(path, convert))
+        self._session = open_graph(graph_name(source, layers), build)
 
     def __call__(self, tokens: Sequence[int]) -> NDArray[np.float32]:
         """One row for the start token, then one for each of `tokens`."""
@@ -66,30 +63,6 @@ class LanguageModel:
         return rows
 
 
-def _made_once(path: Path, write: Callable[[Path], None]) -> Path:
-    if path.exists():
-        return path
-    partial = path.with_suffix(".partial")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(path.with_suffix(".lock")):
-            if not path.exists():
-                write(partial)
-                partial.replace(path)
-    except OSError as error:
-        raise ModelError(f"Could not write the model to {path.parent}: {error}") from error
-    return path
-
-
-def _open(path: Path) -> onnxruntime.InferenceSession:
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.enable_mem_pattern = False
-    options.log_severity_level = 3
-    usable = ("CUDAExecutionProvider", "CPUExecutionProvider")
-    providers = [name for name in onnxruntime.get_available_providers() if name in usable]
-    try:
-        return onnxruntime.InferenceSession(path, options, providers)
-    except Exception as error:  # ONNX Runtime's errors share no base class.
-        raise ModelError(f"{path} is damaged. Delete it, and it will be made again.") from error
+def graph_name(source: PublicModel, layers: Sequence[int] | None = None) -> str:
+    part = "-".join(map(str, layers)) if layers else "logits"
+    return f"{source.name}.{part}.v{GRAPH_VERSION}.onnx"

@@ -9,22 +9,19 @@ import ml_dtypes  # noqa: F401  (teaches NumPy the checkpoint's bfloat16)
 import numpy as np
 import onnx
 from numpy.typing import NDArray
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, helper
 from safetensors import safe_open
 
+from madeby.models.graph import CONTRIB, GraphBuilder
+
 MAX_TOKENS = 1024
-CONTRIB = "com.microsoft"
-# AVX2 sums two uint8 x int8 products in 16 bits; seven-bit weights cannot overflow that.
-WEIGHT_RANGE = 63
 
 
-class _Builder:
+class _Builder(GraphBuilder):
     def __init__(self, checkpoint: Any, config: dict[str, Any]) -> None:
+        super().__init__()
         self.checkpoint = checkpoint
         self.config = config
-        self.nodes: list[onnx.NodeProto] = []
-        self.constants: list[TensorProto] = []
-        self.last_axis = self.constant(np.array([-1]))
         head_size = config["hidden_size"] // config["num_attention_heads"]
         frequencies = config["rope_theta"] ** (-np.arange(0, head_size, 2) / head_size)
         angles = np.outer(np.arange(MAX_TOKENS), frequencies)
@@ -38,34 +35,10 @@ class _Builder:
     def weight(self, name: str) -> NDArray[np.float32]:
         return np.asarray(self.checkpoint.get_tensor(f"model.{name}.weight"), np.float32)
 
-    def constant(self, value: NDArray[Any]) -> str:
-        self.constants.append(numpy_helper.from_array(value, f"c{len(self.constants)}"))
-        return self.constants[-1].name
-
-    def op(self, kind: str, *inputs: str, output: str = "", **attributes: Any) -> str:
-        output = output or f"t{len(self.nodes)}"
-        self.nodes.append(helper.make_node(kind, inputs, [output], **attributes))
-        return output
-
     def norm(self, x: str, name: str) -> str:
         scale = self.constant(self.weight(name))
         epsilon = self.config["rms_norm_eps"]
         return self.op("SimplifiedLayerNormalization", x, scale, axis=-1, epsilon=epsilon)
-
-    def linear(self, x: str, *matrices: NDArray[np.float32]) -> list[str]:
-        # ONNX Runtime quantises a whole tensor on one scale, and a few tokens' activations are a
-        # thousand times the rest, so each token is brought to [-1, 1] first.
-        peak = self.op("ReduceMax", self.op("Abs", x), self.last_axis)
-        scaled = self.op("Div", x, peak)
-        products = []
-        for matrix in matrices:
-            step = np.abs(matrix).max(axis=1) / WEIGHT_RANGE
-            quantised = self.constant(np.rint(matrix / step[:, None]).astype(np.int8).T)
-            product = self.op(
-                "DynamicQuantizeMatMul", scaled, quantised, self.constant(step), domain=CONTRIB
-            )
-            products.append(self.op("Mul", product, peak))
-        return products
 
     def attention(self, x: str, layer: str) -> str:
         packed = np.concatenate([self.weight(f"{layer}.self_attn.{p}_proj") for p in "qkv"])
@@ -112,14 +85,5 @@ def build(weights: Path, config_file: Path, layers: Sequence[int] | None) -> onn
         else:
             (logits,) = graph.linear(graph.norm(states[-1], "norm"), embeddings)
             graph.op("Identity", logits, output="out")
-    return helper.make_model(
-        helper.make_graph(
-            graph.nodes,
-            "llama",
-            [helper.make_tensor_value_info("ids", TensorProto.INT64, [1, "tokens"])],
-            [helper.make_tensor_value_info("out", TensorProto.FLOAT, None)],
-            graph.constants,
-        ),
-        opset_imports=[helper.make_opsetid("", 18), helper.make_opsetid(CONTRIB, 1)],
-        ir_version=9,
-    )
+    ids = helper.make_tensor_value_info("ids", TensorProto.INT64, [1, "tokens"])
+    return graph.finish(ids, outputs=("out",))

@@ -24,9 +24,7 @@ _INVISIBLE = (
 _DROPPED = re.compile(f"[{_INVISIBLE}\x00-\x08\x0e-\x1b\x7f\ud800-\udfff]")
 # Joiners belong in emoji and Persian, soft hyphens and direction marks in typeset text: only
 # other invisible characters next to plain Latin text count as hidden.
-_HIDDEN = re.compile(
-    f"(?<=[ -~])(?![\u00ad\u200e\u200f\u202a-\u202e]|\ufe0f\u20e3)[{_INVISIBLE}]+"
-)
+_HIDDEN = re.compile(f"(?<=[ -~])(?![\u00ad\u200e\u200f\u202a-\u202e]|\ufe0f\u20e3)[{_INVISIBLE}]+")
 _ODD_SPACE = re.compile("(?<=[A-Za-z,.])[\u2000-\u200a\u202f\u205f\u2800\u3000](?=[A-Za-z])")
 _MIN_ODD_SPACES = 3
 

@@ -39,7 +39,10 @@ _RESPACE = [
     (re.compile(r"[—–―]+|--+"), " - "),
     # Quotation marks go; apostrophes stay, also in "it 's".
     (re.compile(r"(?<![^\W_])'(?!(?:s|t|m|d|re|ve|ll)\b)|'(?!\w)"), ""),
-    (re.compile(r"(?<=[A-Za-z]{2}|[\w%][\d)])([,;:](?=[A-Za-z])|[.!?]+(?=[A-Z][a-z']|[AI]$))"), r"\1 "),
+    (
+        re.compile(r"(?<=[A-Za-z]{2}|[\w%][\d)])([,;:](?=[A-Za-z])|[.!?]+(?=[A-Z][a-z']|[AI]$))"),
+        r"\1 ",
+    ),
 ]
 _CLINGS_LEFT = re.compile(r"[.,;:!?)%]+$|(?:n't|'(?:s|m|d|re|ve|ll))\b")
 _CLINGS_RIGHT = re.compile(r"(?:^[($]|[^\W\d]-)$")
@@ -94,7 +97,9 @@ def _words(text: str, start: int, end: int, disguise: Disguise) -> list[Word]:
     for match in _WORD.finditer(text, start, end):
         for piece in _plain(match[0], disguise):
             last = words[-1].text if words else ""
-            clings = _CLINGS_LEFT.match(piece) or (last[-1:] in "($-" and _CLINGS_RIGHT.search(last))
+            clings = _CLINGS_LEFT.match(piece) or (
+                last[-1:] in "($-" and _CLINGS_RIGHT.search(last)
+            )
             if clings and 0 < len(last) < _MAX_WORD_LENGTH:
                 words[-1] = Word(words[-1].start, match.end(), last + piece)
             else:

@@ -71,7 +71,10 @@ def to_example(row: Row) -> Example:
     )
     start = 0
     if row["label"] == "ai" and example.family == "shared_originals" and not row.get("mirrors"):
-        while start < len(sentences) and len(" ".join(sentences[:start]).split()) < _HUMAN_PREFIX_WORDS:
+        while (
+            start < len(sentences)
+            and len(" ".join(sentences[:start]).split()) < _HUMAN_PREFIX_WORDS
+        ):
             start += 1
     cut_short = example.family == "shared_originals" or row["source"] in ("outfox", "labe")
     return example.part(start, -1 if cut_short and text.rstrip()[-1:] not in '.!?"”' else None)
