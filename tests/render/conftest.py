@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from browsing import browser, page  # noqa: F401
 
 from madeby.report import Evidence, Report, Span
 

@@ -40,9 +40,9 @@ def tone_of(span: Span, report: Report) -> Tone:
 def stretches(report: Report) -> list[Stretch]:
     """They cover the whole text. Passages give the tone, as they also give `ai_share`."""
     text = report.text or ""
-    length = len(text) or max((span.end for span in report.spans), default=0)
-    passages = [(span.start, span.end, span) for span in report.spans]
-    sentences = [(span.start, span.end, span) for span in report.sentences or ()]
+    passages = [(int(span.start), int(span.end), span) for span in report.spans]
+    sentences = [(int(span.start), int(span.end), span) for span in report.sentences or ()]
+    length = len(text) or max((end for _, end, _ in passages), default=0)
     located = [(start, end, item) for item in report.evidence for start, end in item.locations]
     edges = (edge for ranges in (passages, sentences, located) for r in ranges for edge in r[:2])
     cuts = sorted({0, length, *(edge for edge in edges if 0 < edge < length)})

@@ -37,9 +37,7 @@ def print_report(console: Console, report: Report) -> None:
 
 def print_line(console: Console, report: Report) -> None:
     outcome = wording.outcome(report)
-    chance = (
-        "" if report.probability is None else f"chance of AI {wording.percent(report.probability)}"
-    )
+    chance = f"chance of AI {odds}" if (odds := wording.chance(report)) else ""
     remark = report.error or (report.reason if outcome in ("mixed", "inconclusive") else "")
     line = Text.assemble(
         (f"{OUTCOME_WORDS[outcome]:<{_LABEL_WIDTH}}", _OUTCOME_STYLES[outcome]),
@@ -93,10 +91,12 @@ def _blocks(report: Report) -> Iterator[RenderableType]:
             Text.assemble((kind.title(), "bold"), "  ", (wording.KIND_MEANINGS[kind], "dim"))
         )
         for item in items:
-            block.add_row(Padding.indent(_headline(item, report), 2))
+            block.add_row(Padding.indent(_headline(item), 2))
             block.add_row(Padding.indent(Text("\n").join(_explanation(item, report)), 4))
         yield block
-    yield Text(wording.advice(report), "italic")
+    # After a long text the top has scrolled away, so the verdict also stands last.
+    verdict = (OUTCOME_WORDS[outcome], _OUTCOME_STYLES[outcome])
+    yield Text.assemble("Result: ", verdict, ". ", (wording.advice(report), "italic"))
 
 
 def _labelled(rows: Iterable[tuple[Text, Text]]) -> Table:
@@ -126,14 +126,16 @@ def _passages(report: Report) -> Iterator[RenderableType]:
         yield Text("\n".join(key), "dim")
 
 
-def _headline(item: Evidence, report: Report) -> Text:
-    value = "" if item.value is None else wording.number(item.value)
-    facts = ", ".join(filter(None, (value, wording.place(item, report), wording.pull(item))))
-    return Text.assemble((inert_line(wording.title(item)), "bold"), f": {facts}" if facts else "")
+def _headline(item: Evidence) -> Text:
+    pull = wording.pull(item)
+    return Text.assemble((inert_line(wording.title(item)), "bold"), f": {pull}" if pull else "")
 
 
 def _explanation(item: Evidence, report: Report) -> Iterator[Text]:
     yield Text("Gives the verdict." if item.summary == report.reason else inert_line(item.summary))
+    if item.value is not None:
+        measured = (wording.number(item.value), wording.place(item, report))
+        yield Text(f"Measured: {', '.join(filter(None, measured))}", "dim")
     if report.text and item.locations:
         quoted = (report.text[start:end] for start, end in item.locations[:_MAX_EXCERPTS])
         excerpts = dict.fromkeys(f'"{wording.shorten(" ".join(q.split()), 60)}"' for q in quoted)

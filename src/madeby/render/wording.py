@@ -6,10 +6,11 @@ from typing import Literal, NamedTuple, get_args
 from pydantic import JsonValue
 
 from madeby.render.passages import Tone
-from madeby.report import VERDICT_WORDS, Evidence, Kind, Report, Verdict
+from madeby.report import VERDICT_WORDS, Evidence, Kind, Media, Report, Verdict
 
 Outcome = Verdict | Literal["failed"]
 OUTCOME_WORDS: dict[Outcome, str] = {**VERDICT_WORDS, "failed": "not scanned"}  # type: ignore[dict-item]
+MEDIA_WORDS: dict[Media, str] = {"text": "Text", "image": "Pictures", "speech": "Speech"}
 
 TONE_WORDS: dict[Tone, str] = {
     "ai": "reads as AI",
@@ -32,9 +33,11 @@ KIND_MEANINGS: dict[Kind, str] = {
     "statistic": "Measurements for context. None decides a verdict by itself.",
     "note": "Worth knowing. None counts towards AI.",
 }
-_ADVICE: dict[Outcome, str] = {
-    "ai": "This result is not proof. Before acting, talk to the author and ask how the work "
-    "was made.",
+_NEXT_STEPS = {
+    "image": "find out where the picture first appeared and ask for the original",
+    "speech": "find out where the recording came from and ask the speaker",
+}
+_ADVICE: dict[Verdict, str] = {
     "human": "No sign of AI is not proof that a person made this: some AI work goes unnoticed.",
     "inconclusive": "Inconclusive is no ground for suspicion. Treat the work as if it had not "
     "been scanned.",
@@ -59,6 +62,8 @@ _TITLES = {
 }
 _ACRONYMS = {"ai", "c2pa", "exif", "id", "iptc", "png", "url", "xmp"}
 _HUMAN_WORK = {"image": "real pictures", "speech": "real recordings"}
+_SHARE_OF = {"speech": "of the speech sounds synthetic"}
+_TOO_SMALL = "too small to measure"
 _RAREST = 10**9
 
 
@@ -75,7 +80,10 @@ def outcome(report: Report) -> Outcome:
 
 
 def advice(report: Report) -> str:
-    return _ADVICE["ai" if report.accuses else report.verdict]
+    if not report.accuses:
+        return _ADVICE[report.verdict]
+    step = _NEXT_STEPS.get(report.media or "", "talk to the author and ask how the work was made")
+    return f"This result is not proof. Before acting, {step}."
 
 
 def counted(counts: Counter[Outcome]) -> list[tuple[Outcome, int]]:
@@ -90,7 +98,7 @@ def percent(share: float) -> str:
     """Never 0% or 100%: no measurement here is certain."""
     if share < 0.01:
         return "under 1%"
-    return "over 99%" if share > 0.99 else f"{share:.0%}"
+    return "over 99%" if share > 0.99 else f"{int(share * 100 + 0.5)}%"
 
 
 def number(value: float) -> str:
@@ -109,29 +117,37 @@ def frequency(rate: float) -> str:
     return f"about 1 in {among - among % 10 ** max(0, len(str(among)) - 2):,}"
 
 
-def quotable_share(report: Report) -> float | None:
-    share = report.ai_share
-    return share if share and share >= (report.reliable_share or 0) else None
+def chance(report: Report) -> str:
+    """Empty unless the classifier's probability is behind the verdict.
+
+    Beside "inconclusive", a high one would accuse all the same; beside a signature that overruled
+    it, it would read as doubt about the signature.
+    """
+    if report.probability is None or report.verdict == "inconclusive":
+        return ""
+    return percent(report.probability) if (report.probability >= 0.5) == report.accuses else ""
+
+
+def share(report: Report) -> str:
+    if not (report.accuses and report.ai_share):
+        return ""
+    reliable = report.ai_share >= (report.reliable_share or 0)
+    return percent(report.ai_share) if reliable else _TOO_SMALL
 
 
 def figures(report: Report) -> list[Figure]:
     found = []
-    if report.probability is not None:
-        meaning = "that AI made some of it, starting from even odds"
-        found.append(Figure("Chance of AI", percent(report.probability), meaning))
     if report.false_alarm_rate is not None:
         often = frequency(report.false_alarm_rate)
         verb = "scores" if " 1 in " in often else "score"
-        found.append(Figure("False alarms", often, f"{_compared_with(report)} {verb} this high"))
-    if report.ai_share:
-        share = quotable_share(report)
-        amount = percent(share) if share else "too small to measure"
-        if report.accuses:
-            meaning = "of the words read as AI-written" if share else ""
-            found.append(Figure("Share of AI", amount, meaning))
-        else:
-            meaning = "of the words lean towards AI, too weakly to count" if share else ""
-            found.append(Figure("Unclear share", amount, meaning))
+        label = "False alarms" if report.accuses else "How usual"
+        found.append(Figure(label, often, f"{_compared_with(report)} {verb} this high"))
+    if odds := chance(report):
+        meaning = "that AI made some of it, if that was 50-50 before the scan"
+        found.append(Figure("Chance of AI", odds, meaning))
+    if amount := share(report):
+        meaning = _SHARE_OF.get(report.media or "", "of the words read as AI-written")
+        found.append(Figure("Share of AI", amount, "" if amount == _TOO_SMALL else meaning))
     return found
 
 
@@ -164,13 +180,14 @@ def place(item: Evidence, report: Report) -> str:
 
 
 def pull(item: Evidence) -> str:
-    """What the signal did to the score or, if it is only shown, which way it points."""
+    """What the signal did to the log-odds or, if it is only shown, which way it points."""
     if item.contribution is None:
         return {"ai": "leans towards AI", "human": "leans towards human", None: ""}[item.leans]
-    if not round(item.contribution, 1):
-        return "leaves the score as it is"
+    force = abs(item.contribution)
+    if force < 0.1:
+        return "makes no difference"
     side = "AI" if item.contribution > 0 else "human"
-    return f"moves the score {abs(item.contribution):.1f} towards {side}"
+    return f"counts {'a little ' if force < 1 else '' if force < 3 else 'strongly '}towards {side}"
 
 
 def details(item: Evidence, longest: int) -> list[tuple[str, str]]:

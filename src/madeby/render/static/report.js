@@ -61,7 +61,7 @@
 
   const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 
-  on("click", ".report .sortable thead button", (button) => {
+  on("click", ".saved .sortable thead button", (button) => {
     const heading = button.parentNode;
     const column = heading.cellIndex;
     const order = heading.getAttribute("aria-sort");
