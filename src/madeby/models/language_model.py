@@ -31,7 +31,7 @@ INSTRUCT = PublicModel(
         "config.json": "8eb740e8bbe4cff95ea7b4588d17a2432deb16e8075bc5828ff7ba9be94d982a",
     },
 )
-STATE_LAYERS = (4, 8, 12, 16)
+STATE_LAYERS = (4, 8, 12)
 STATE_SIZE = 576 * len(STATE_LAYERS)
 START_TOKEN = 0
 GRAPH_VERSION = 1

@@ -12,6 +12,7 @@ Status = Literal["trusted", "unknown signer", "expired", "bad certificate", "inv
 _CERTIFICATE_CODES = ("signingCredential.", "claimSignature.outsideValidity")
 # These are about a time stamp or a creator's identity, not about the content or its signer.
 _SIDE_CODES = ("timeStamp.", "cawg.")
+_LINK_WORDS = {"parentOf": "Earlier version of", "inputTo": "Input to"}
 _TAMPER_CODES = (".mismatch", ".unknownBox", "assertion.missing", "assertion.undeclared")
 
 
@@ -19,7 +20,6 @@ _TAMPER_CODES = (".mismatch", ".unknownBox", "assertion.missing", "assertion.und
 class Claim:
     origin: Origin
     generator: str
-    signer: str
     trusted: bool
     """Whether every signature from the file back to this claim is trusted."""
 
@@ -32,9 +32,12 @@ class Step:
     software: str
     time: str
     actions: list[str]
-    relationship: str
+    role: str
+    """What it is to the step that took it in."""
     status: Status
     problems: list[str]
+    statements: list[tuple[Origin, str]]
+    """The origins that this manifest itself states, each with the software that it names."""
 
     @property
     def intact(self) -> bool:
@@ -54,27 +57,28 @@ class Chain:
         self._claims: dict[str, Claim | None] = {}
         self.steps: list[Step] = []
         own = results.get("activeManifest", {})
-        self.claim = self._visit(store["active_manifest"], "", [own])
+        self.claim = self._visit(store["active_manifest"], "This file", [own])
 
-    def _visit(self, label: str, relationship: str, results: list[Json]) -> Claim | None:
+    def _visit(self, label: str, role: str, results: list[Json]) -> Claim | None:
         if label in self._claims:
             return self._claims[label]
         self._claims[label] = None
         manifest = self._manifests[label]
-        step = _step(manifest, relationship, results)
+        step = _step(manifest, role, results)
         self.steps.append(step)
+        number, trusted = len(self.steps), step.status == "trusted"
 
-        claims = list(_own_claims(manifest, step))
+        claims = [Claim(origin, agent or step.software, trusted) for origin, agent in step.statements]
         has_parts = False
         for ingredient in manifest.get("ingredients", []):
-            role = ingredient.get("relationship", "componentOf")
-            claim = self._visit_ingredient(label, ingredient, role)
+            link = ingredient.get("relationship", "componentOf")
+            words = f"{_LINK_WORDS.get(link, 'Part of')} step {number}"
+            claim = self._visit_ingredient(label, ingredient, words)
             # An input, such as a reference picture, is not itself part of the result.
-            if claim and role != "inputTo" and (role == "parentOf" or claim.origin != "human"):
-                origin = claim.origin if role == "parentOf" else "mixed"
-                trusted = claim.trusted and step.status == "trusted"
-                claims.append(Claim(origin, claim.generator, claim.signer, trusted))
-            has_parts |= role == "componentOf" or (role == "parentOf" and claim is None)
+            if claim and link != "inputTo" and (link == "parentOf" or claim.origin != "human"):
+                origin = claim.origin if link == "parentOf" else "mixed"
+                claims.append(Claim(origin, claim.generator, claim.trusted and trusted))
+            has_parts |= link == "componentOf" or (link == "parentOf" and claim is None)
         if has_parts:  # Something of unknown origin went in, so this is no plain capture.
             claims = [claim for claim in claims if claim.origin != "human"]
         if claims and step.intact:
@@ -94,7 +98,7 @@ class Chain:
         return self._visit(ingredient["active_manifest"], role, results)
 
 
-def _step(manifest: Json, relationship: str, results: list[Json]) -> Step:
+def _step(manifest: Json, role: str, results: list[Json]) -> Step:
     def codes(outcome: str) -> set[str]:
         found = (status["code"] for result in results for status in result.get(outcome, []))
         return {code for code in found if not code.startswith(_SIDE_CODES)}
@@ -107,9 +111,10 @@ def _step(manifest: Json, relationship: str, results: list[Json]) -> Step:
         software=shown(software[0].get("name") if software else manifest.get("claim_generator")),
         time=shown(signature.get("time")),
         actions=list(dict.fromkeys(shown(action.get("action")) for action in _actions(manifest))),
-        relationship=relationship,
+        role=role,
         status=_status(failures, codes("success")),
         problems=sorted(map(shown, failures)),
+        statements=list(_statements(manifest)),
     )
 
 
@@ -126,21 +131,19 @@ def _status(failures: set[str], successes: set[str]) -> Status:
     return "trusted" if trusted else "unknown signer"
 
 
-def _own_claims(manifest: Json, step: Step) -> Iterator[Claim]:
-    def claim(origin: Origin, agent: object = None) -> Claim:
-        name = shown(agent.get("name") if isinstance(agent, dict) else agent)
-        return Claim(origin, name or step.software, step.signer, step.status == "trusted")
-
+def _statements(manifest: Json) -> Iterator[tuple[Origin, str]]:
     for action in _actions(manifest):
         if origin := source_type_origin(str(action.get("digitalSourceType"))):
+            agent = action.get("softwareAgent")
+            name = shown(agent.get("name") if isinstance(agent, dict) else agent)
             if action.get("action") in ("c2pa.created", "c2pa.opened"):
-                yield claim(origin, action.get("softwareAgent"))
+                yield origin, name
             elif origin != "human":
-                yield claim("mixed", action.get("softwareAgent"))
+                yield "mixed", name
     for data in _assertions(manifest, "c2pa.metadata", "stds.iptc"):
         origin = source_type_origin(str(data.get("Iptc4xmpExt:DigitalSourceType")))
         if origin and origin != "human":  # Editors copy metadata from unsigned files.
-            yield claim(origin)
+            yield origin, ""
 
 
 def _actions(manifest: Json) -> Iterator[Json]:

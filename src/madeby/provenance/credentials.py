@@ -2,6 +2,7 @@
 
 import io
 import json
+from functools import lru_cache
 from pathlib import Path
 
 import c2pa
@@ -22,7 +23,7 @@ _DOUBTS: dict[Status, str] = {
     "bad certificate": "the certificate is revoked or not fit for C2PA",
 }
 _NO_LIST = "no trust list is installed (`madeby models download` gets one)"
-_ROLES = {"": "This file", "parentOf": "Earlier version", "inputTo": "Input"}
+_STEPS_SHOWN = 100
 
 
 def check_credentials(
@@ -32,17 +33,21 @@ def check_credentials(
 
     Without `media_type`, the content tells it. `anchors` comes from `trust_list.load`.
     """
-    settings = _OFFLINE | ({"trust": {"trust_anchors": anchors}} if anchors else {})
     stream = content.open("rb") if isinstance(content, Path) else io.BytesIO(content)
-    with stream, c2pa.Context.from_dict(settings) as context:
-        try:
-            with c2pa.Reader(media_type, stream, context=context) as reader:
-                chain = Chain(json.loads(reader.json()))
-        except (c2pa.C2paError.ManifestNotFound, c2pa.C2paError.NotSupported):
-            return []
-        except (c2pa.C2paError, KeyError, RecursionError) as error:
-            return [_unread(str(error))]
+    try:
+        with stream, c2pa.Reader(media_type, stream, context=_context(anchors)) as reader:
+            chain = Chain(json.loads(reader.json()))
+    except (c2pa.C2paError.ManifestNotFound, c2pa.C2paError.NotSupported):
+        return []
+    except (c2pa.C2paError, KeyError, RecursionError) as error:
+        return [_unread(str(error))]
     return [_judge(chain, has_list=bool(anchors))]
+
+
+@lru_cache(maxsize=4)
+def _context(anchors: str | None) -> c2pa.Context:
+    trust = {"anchors": [{"trust_anchors": anchors, "trust_kind": "manifest"}]} if anchors else {}
+    return c2pa.Context.from_dict(_OFFLINE | {"trust": trust})
 
 
 def _unread(error: str) -> Evidence:
@@ -65,7 +70,7 @@ def _judge(chain: Chain, *, has_list: bool) -> Evidence:
         signer=own.signer,
         generator=claim and claim.origin != "human" and claim.generator,
         problems=", ".join(own.problems),
-    ) | {"chain": [_describe(step) for step in chain.steps]}
+    ) | {"chain": [_describe(*each) for each in enumerate(chain.steps[:_STEPS_SHOWN], 1)]}
     if own.status == "tampered":
         return _note(
             "The Content Credentials are broken: the file or its history changed after signing. "
@@ -87,6 +92,8 @@ def _judge(chain: Chain, *, has_list: bool) -> Evidence:
     if not all(step.intact for step in chain.steps):
         summary += " An ingredient's own credentials are broken."
     origin = claim.origin if claim else None
+    if origin == "human" and len(chain.steps) > 1:
+        summary += " It was edited afterwards, with no AI declared."
     return Evidence(
         signal="c2pa",
         kind="verified" if verified else "declared",
@@ -97,10 +104,17 @@ def _judge(chain: Chain, *, has_list: bool) -> Evidence:
     )
 
 
-def _describe(step: Step) -> str:
-    actions = ", ".join(action.removeprefix("c2pa.") for action in step.actions)
-    parts = [step.software, actions, step.time, f"signed by {step.signer} ({step.status})"]
-    return f"{_ROLES.get(step.relationship, 'Part')}: {'; '.join(filter(None, parts))}"
+def _describe(number: int, step: Step) -> JsonValue:
+    return details(
+        step=number,
+        role=step.role,
+        software=step.software,
+        actions=", ".join(action.removeprefix("c2pa.") for action in step.actions),
+        says=", ".join(dict.fromkeys(ORIGIN_WORDS[origin] for origin, _ in step.statements)),
+        time=step.time,
+        signer=step.signer,
+        status=step.status,
+    )
 
 
 def _note(summary: str, facts: dict[str, JsonValue]) -> Evidence:

@@ -57,7 +57,8 @@ def _certificates(content: bytes) -> str:
     from cryptography.hazmat.primitives.serialization import Encoding
 
     try:
-        certificates = x509.load_pem_x509_certificates(content)
+        # PEM is ASCII, so dropping zero bytes also reads the UTF-16 that PowerShell writes.
+        certificates = x509.load_pem_x509_certificates(content.replace(b"\0", b""))
     except ValueError:
         raise ValueError("it is not a list of PEM certificates") from None
     return "".join(each.public_bytes(Encoding.PEM).decode() for each in certificates)

@@ -1,14 +1,16 @@
-"""Turn files into documents."""
+"""Turn files, folders and streams into documents, pictures and recordings."""
 
-import hashlib
 import os
 from collections.abc import Iterator
+from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
-from charset_normalizer import from_bytes
-
-from madeby.document import Document, Item, Unreadable
+from madeby.document import Item, Unreadable
+from madeby.readers import folder
+from madeby.readers.dispatch import items
+from madeby.readers.file import File, failure, printable
+from madeby.readers.tables import Columns
 
 Source = str | os.PathLike[str] | bytes | BinaryIO
 
@@ -16,22 +18,23 @@ Source = str | os.PathLike[str] | bytes | BinaryIO
 def read(
     source: Source, *, name: str | None = None, text_column: str = "text", id_column: str = "id"
 ) -> Iterator[Item]:
-    if isinstance(source, str | os.PathLike):
-        name = name or os.fspath(source)
-        if Path(source).is_dir():
-            for path in sorted(Path(source).iterdir()):
-                yield from read(path)
-            return
+    """Everything in `source`, one item at a time. Bad input gives `Unreadable`, never an error."""
+    columns = Columns(text_column, id_column)
+    if not isinstance(source, str | os.PathLike):
+        stream = BytesIO(source) if isinstance(source, bytes) else source
+        yield from items(File(printable(name or "input"), stream), columns)
+        return
+    path = os.fspath(source)
+    found = folder.walk(path) if os.path.isdir(path) else [path]  # noqa: PTH112 - never raises
+    for entry in found:
+        if isinstance(entry, Unreadable):
+            yield entry
+            continue
+        shown = printable(name + entry.removeprefix(path) if name else entry)
         try:
-            content = Path(source).read_bytes()
-        except OSError as error:
-            yield Unreadable(name, f"{error.strerror}.")
-            return
-    else:
-        content = source if isinstance(source, bytes) else source.read()
-    name = name or "input"
-    decoded = from_bytes(content).best()
-    if decoded is None or not str(decoded).strip():
-        yield Unreadable(name, "The file holds no text.")
-    else:
-        yield Document(name, hashlib.sha256(content).hexdigest(), str(decoded))
+            opened = open(entry, "rb")  # noqa: PTH123, SIM115 - Path("") would mean "."
+        except (OSError, ValueError) as error:
+            yield Unreadable(shown, failure(error))
+            continue
+        with opened:
+            yield from items(File(shown, opened, Path(entry)), columns)

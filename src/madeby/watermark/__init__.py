@@ -3,7 +3,7 @@
 from madeby.report import Evidence
 
 MAKERS_MARKS_NOTE = Evidence(
-    signal="makers_watermarks",
+    signal="vendor_watermarks",
     kind="note",
     summary="Gemini's and Claude's watermarks need their makers' secret keys and were not checked.",
 )

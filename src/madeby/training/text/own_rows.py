@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from madeby.training.public_rows import Row, family_of
+from madeby.training.text.public_rows import Row, family_of
 
 
 def read_own_rows(folder: Path, originals: Mapping[str, Row]) -> Iterator[Row]:

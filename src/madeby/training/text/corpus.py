@@ -9,10 +9,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from madeby.training.augment import disguise, splice
-from madeby.training.examples import Example, lot
-from madeby.training.own_rows import read_own_rows
-from madeby.training.public_rows import Row, family_of, read_rows, to_example
+from madeby.training.text.augment import disguise, splice
+from madeby.training.text.examples import Example, lot
+from madeby.training.text.own_rows import read_own_rows
+from madeby.training.text.public_rows import Row, family_of, read_rows, to_example
 
 MIN_WORDS = 30
 _READ_WHOLE = {"mirrors", "infill_train", "slop_index", "own_mirrors", "own_infills"}
@@ -49,7 +49,7 @@ class Corpus:
         examples = []
         for (source, label), rows in groups.items():
             quota = _QUOTAS[label].get(source, _DEFAULT_QUOTA[label])
-            count = len(rows) if source in _READ_WHOLE else min(quota, len(rows))
+            count = len(rows) * 2 if source in _READ_WHOLE else min(quota, len(rows))
             examples += [self.excerpt(row) for row in rows[: round(count * scale)]]
         examples += [spliced for spliced in self._splices() if lot(spliced.id) < scale]
         return [e for e in examples if len(" ".join(e.sentences).split()) >= MIN_WORDS]

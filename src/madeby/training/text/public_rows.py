@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from madeby.text.classes import Authorship
-from madeby.training.examples import Example, label_sentences
+from madeby.training.text.examples import Example, label_sentences
 
 Row = dict[str, Any]
 

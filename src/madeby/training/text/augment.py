@@ -4,7 +4,7 @@ import random
 import string
 from dataclasses import replace
 
-from madeby.training.examples import Example
+from madeby.training.text.examples import Example
 
 _SYNONYMS = [
     group.split()

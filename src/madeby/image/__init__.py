@@ -1,0 +1,1 @@
+"""Pictures: decoding, metadata, invisible marks and pixels."""

@@ -1,0 +1,1 @@
+"""The database: the one record of keys, history and unfinished work."""

@@ -1,0 +1,1 @@
+"""Alembic migrations; the database applies them when it is opened."""

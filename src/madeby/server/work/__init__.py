@@ -1,0 +1,1 @@
+"""Scanning in worker processes, for this machine or for a cluster."""
