@@ -3,6 +3,9 @@
 import hashlib
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
+
+Media = Literal["text", "image", "speech"]
 
 
 @dataclass(frozen=True)
@@ -47,3 +50,9 @@ class Unreadable:
 
 
 Item = Document | Picture | Recording | Unreadable
+
+
+def medium_of(item: Item) -> Media:
+    return (
+        "text" if isinstance(item, Document) else "image" if isinstance(item, Picture) else "speech"
+    )

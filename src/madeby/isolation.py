@@ -23,6 +23,7 @@ Result = TypeVar("Result")
 
 MAX_SECONDS = 60.0
 MAX_MEMORY_BYTES = 2**30
+_CRASHED = "The decoder crashed on this file, which is probably damaged."
 _WATCH_SECONDS = 0.05
 _ORPHAN_GRACE_SECONDS = 5
 _BOOTSTRAP = "import sys; sys.path[:] = sys.argv[1:]; import madeby.isolation as i; i._serve()"
@@ -39,91 +40,106 @@ def isolated(
     The function must be importable, and its arguments and result must pickle. A `MadebyError`
     comes through as it is; any other failure becomes an `InputError`.
     """
-    worker = _take_worker()
     try:
-        result, error = worker.call(function, args, seconds, memory)
-    except BaseException:
-        worker.stop()
-        raise
-    _idle.append(worker)
-    if error:
-        raise error
-    return cast(Result, result)
+        worker = _idle.pop()
+    except IndexError:
+        worker = Worker()
+    try:
+        return worker.call(function, *args, seconds=seconds, memory=memory)
+    finally:
+        _idle.append(worker)
 
 
-class _Worker:
+class CrashError(InputError):
+    """The worker died without an answer."""
+
+
+class Worker:
+    """Serves one call at a time. Its process starts when needed, and again after it has ended."""
+
     def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def call(
+        self,
+        function: Callable[..., Result],
+        *args: object,
+        seconds: float,
+        memory: int | None = None,
+    ) -> Result:
+        process = self._running()
+        done = threading.Event()
+        breaches: list[str] = []
+        limits = (process, done, seconds, memory, breaches)
+        watch = threading.Thread(target=_watch, args=limits, daemon=True)
+        watch.start()
+        try:
+            _send(cast(IO[bytes], process.stdin), (function, args, seconds))
+            result, error = pickle.load(cast(IO[bytes], process.stdout))
+        except BaseException as failure:
+            self.close()
+            if not isinstance(failure, EOFError | OSError | pickle.UnpicklingError):
+                raise
+            raise (InputError(breaches[0]) if breaches else CrashError(_CRASHED)) from None
+        finally:
+            done.set()
+            watch.join()
+        if error:
+            raise error
+        return cast(Result, result)
+
+    def close(self) -> None:
+        """Kill the process. Another thread may do this to end a call."""
+        if process := self._process:
+            process.kill()
+            process.wait()
+
+    def _running(self) -> "subprocess.Popen[bytes]":
+        if self._process and self._process.poll() is None:
+            return self._process
+        if self._process:
+            with suppress(OSError), self._process:  # Closes its pipes.
+                pass
         # -P keeps the current folder, which may hold someone else's files, off the import path.
-        self.process = subprocess.Popen(
+        self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", _BOOTSTRAP, *map(str, sys.path)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
         )
-        self._requests = cast(IO[bytes], self.process.stdin)
-        self._replies = cast(IO[bytes], self.process.stdout)
-        self._failure = "The decoder crashed on this file, which is probably damaged."
-
-    def call(
-        self, function: Callable[..., object], args: tuple[object, ...], seconds: float, memory: int
-    ) -> tuple[object, MadebyError | None]:
-        done = threading.Event()
-        watch = threading.Thread(target=self._watch, args=(done, seconds, memory), daemon=True)
-        watch.start()
-        try:
-            _send(self._requests, (function, args, seconds))
-            result, error = pickle.load(self._replies)
-        except (EOFError, OSError, pickle.UnpicklingError):
-            raise InputError(self._failure) from None
-        finally:
-            done.set()
-            watch.join()
-        return result, error
-
-    def _watch(self, done: threading.Event, seconds: float, memory: int) -> None:
-        deadline = time.monotonic() + seconds
-        while not done.wait(_WATCH_SECONDS):
-            if time.monotonic() > deadline:
-                self._failure = f"Decoding took over {seconds:g} seconds and was stopped."
-            elif _resident_bytes(self.process.pid) > memory:
-                self._failure = f"Decoding needed over {memory >> 20:,} MB and was stopped."
-            else:
-                continue
-            self.process.kill()
-            self.process.wait()
-            return
-
-    def stop(self) -> None:
-        self.process.kill()
-        with suppress(OSError):
-            self._requests.close()
-        self._replies.close()
-        self.process.wait()
+        return self._process
 
 
-_idle: list[_Worker] = []
-
-
-def _take_worker() -> _Worker:
-    while True:
-        try:
-            worker = _idle.pop()
-        except IndexError:
-            return _Worker()
-        if worker.process.poll() is None:
-            return worker
-        worker.stop()
+_idle: list[Worker] = []
 
 
 @atexit.register
 def _stop_idle_workers() -> None:
     while _idle:
-        _idle.pop().stop()
+        _idle.pop().close()
 
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_idle.clear)
+
+
+def _watch(
+    process: "subprocess.Popen[bytes]",
+    done: threading.Event,
+    seconds: float,
+    memory: int | None,
+    breaches: list[str],
+) -> None:
+    deadline = time.monotonic() + seconds
+    while not breaches and not done.wait(_WATCH_SECONDS):
+        if time.monotonic() > deadline:
+            breaches.append(f"Reading this took over {seconds:g} seconds and was stopped.")
+        elif memory and _resident_bytes(process.pid) > memory:
+            breaches.append(f"Reading this needed over {memory >> 20:,} MB and was stopped.")
+    if breaches:
+        process.kill()
+        process.wait()
 
 
 def _resident_bytes(pid: int) -> int:

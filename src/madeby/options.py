@@ -17,3 +17,10 @@ class Options:
     def __post_init__(self) -> None:
         if self.false_alarm_rate is not None and not 0 < self.false_alarm_rate < 0.5:
             raise UsageError("The false-alarm rate must be over 0 and under 0.5; 0.01 means 1%.")
+        if self.trust_list:
+            self.trust_anchors()
+
+    def trust_anchors(self) -> str | None:
+        from madeby.provenance import trust_list
+
+        return trust_list.load(self.trust_list)

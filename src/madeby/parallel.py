@@ -2,8 +2,9 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
 from typing import TypeVar
 
 from madeby.settings import Settings
@@ -30,3 +31,16 @@ def ordered_map(function: Callable[[Item], Result], items: Iterable[Item]) -> It
             yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def spread(function: Callable[[Item], Result], parts: Sequence[Item]) -> list[Result]:
+    """For the parts of one input. All callers share one pool, so a batch adds no threads."""
+    if len(parts) == 1:
+        return [function(parts[0])]
+    return list(_shared_pool(os.getpid()).map(function, parts))
+
+
+@cache
+def _shared_pool(_process: int) -> ThreadPoolExecutor:
+    """A forked process has none of its parent's threads, so it needs a pool of its own."""
+    return ThreadPoolExecutor(thread_count())

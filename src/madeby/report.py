@@ -4,10 +4,11 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
+from madeby.document import Media as Media
+
 Verdict = Literal["ai", "mixed", "human", "inconclusive"]
 Kind = Literal["verified", "declared", "learned", "statistic", "note"]
 Label = Literal["ai", "edited", "human", "skipped"]
-Media = Literal["text", "image", "speech"]
 
 VERDICT_WORDS: dict[Verdict, str] = {
     "ai": "likely AI",

@@ -1,18 +1,31 @@
 """The one flow behind every interface: bytes, reader, signals, verdict, report."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
 
-from madeby.document import Document, Item, Unreadable
+from madeby.document import Document, Item, Picture, Unreadable
 from madeby.errors import InputError, UsageError
+from madeby.models.calibration import Scored
+from madeby.models.trained import choose_models
+from madeby.options import Options
 from madeby.parallel import ordered_map
 from madeby.readers import Source, read
 from madeby.report import Report
-from madeby.text.analysis import TextAnalyser, TextCheck
+
+if TYPE_CHECKING:
+    from madeby.text.analysis import TextCheck
 
 StrPath = str | PathLike[str]
+
+
+class _Analyser(Protocol):
+    def analyse(self, item: Any, /) -> Report: ...
+
+    def score(self, item: Any, /) -> Scored | None: ...
 
 
 class Scanner:
@@ -27,23 +40,20 @@ class Scanner:
         false_alarm_rate: float | None = None,
         explain: bool = False,
         include_text: bool = False,
-        model: StrPath | None = None,
-        calibration: StrPath | None = None,
+        model: StrPath | Sequence[StrPath] | None = None,
+        calibration: StrPath | Sequence[StrPath] | None = None,
+        keys: StrPath | Sequence[StrPath] | None = None,
+        archive: StrPath | None = None,
+        web: str | None = None,
+        trust_list: StrPath | None = None,
         text_column: str = "text",
         id_column: str = "id",
     ) -> None:
-        if false_alarm_rate is not None and not 0 < false_alarm_rate < 0.5:
-            raise UsageError("The false-alarm rate must be over 0 and under 0.5; 0.01 means 1%.")
-        checks: Sequence[TextCheck] = []
+        trusted = Path(trust_list) if trust_list else None
+        self._options = Options(false_alarm_rate, explain, include_text, trusted)
         self._columns = {"text_column": text_column, "id_column": id_column}
-        self._text = TextAnalyser(
-            model=Path(model) if model else None,
-            calibration=Path(calibration) if calibration else None,
-            false_alarm_rate=false_alarm_rate,
-            explain=explain,
-            include_text=include_text,
-            checks=checks,
-        )
+        self.models = choose_models(_paths(model), _paths(calibration))
+        self._checks = list(_text_checks(_paths(keys), archive, web))
 
     def scan(self, source: Source, *, name: str | None = None) -> Report:
         """Scan one file, given as a path or as its bytes."""
@@ -55,9 +65,9 @@ class Scanner:
     def scan_text(self, text: str, *, name: str = "text") -> Report:
         return self.scan_item(Document.from_text(text, name))
 
-    def scan_many(self, sources: Iterable[Source | Item] | StrPath) -> Iterator[Report]:
+    def scan_many(self, sources: Iterable[Source | Item] | StrPath | bytes) -> Iterator[Report]:
         """Scan files, folders, zips and tables on all cores; reports come in input order."""
-        listed = [sources] if isinstance(sources, str | PathLike) else sources
+        listed = [sources] if isinstance(sources, str | PathLike | bytes) else sources
         return ordered_map(self.scan_item, (item for s in listed for item in self.read(s)))
 
     def read(self, source: Source | Item, *, name: str | None = None) -> Iterator[Item]:
@@ -70,6 +80,57 @@ class Scanner:
         if isinstance(item, Unreadable):
             return Report.failed(item.name, item.error, item.sha256)
         try:
-            return self._text.analyse(item)
+            return self._analyser(item).analyse(item)
         except InputError as error:
             return Report.failed(item.name, str(error), item.sha256)
+
+    def score(self, item: Item) -> Scored | None:
+        """The classifier's raw score, which thresholds are set on; None where it must abstain."""
+        if isinstance(item, Unreadable):
+            raise InputError(item.error)
+        return self._analyser(item).score(item)
+
+    def _analyser(self, item: Item) -> _Analyser:
+        if isinstance(item, Document):
+            return self._text
+        return self._pictures if isinstance(item, Picture) else self._speech
+
+    # Each medium's libraries are loaded when its first input comes.
+    @cached_property
+    def _text(self) -> _Analyser:
+        from madeby.text.analysis import TextAnalyser
+
+        return TextAnalyser(self.models["text"], self._options, self._checks)
+
+    @cached_property
+    def _pictures(self) -> _Analyser:
+        from madeby.image.analysis import PictureAnalyser
+
+        return PictureAnalyser(self.models["image"], self._options)
+
+    @cached_property
+    def _speech(self) -> _Analyser:
+        from madeby.speech.analysis import SpeechAnalyser
+
+        return SpeechAnalyser(self.models["speech"], self._options)
+
+
+def _paths(given: StrPath | Sequence[StrPath] | None) -> list[Path]:
+    return [Path(given)] if isinstance(given, str | PathLike) else [Path(p) for p in given or ()]
+
+
+def _text_checks(
+    keys: Sequence[Path], archive: StrPath | None, web: str | None
+) -> Iterator["TextCheck"]:
+    if keys:
+        from madeby.watermark.check import WatermarkCheck
+
+        yield WatermarkCheck(keys)
+    if archive:
+        from madeby.archive.check import ArchiveCheck
+
+        yield ArchiveCheck(archive)
+    if web:
+        from madeby.archive.web import WebCheck
+
+        yield WebCheck(web)

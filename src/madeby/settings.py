@@ -1,6 +1,7 @@
 """`MADEBY_*` environment variables."""
 
 from pathlib import Path
+from typing import Self
 
 import platformdirs
 from pydantic import Field, PositiveInt, ValidationError
@@ -16,9 +17,10 @@ class Settings(BaseSettings):
     cache: Path = Field(default_factory=lambda: platformdirs.user_cache_path("madeby"))
     models: Path | None = None
     threads: PositiveInt | None = None
+    wayback_url: str = "https://web.archive.org"
 
     @classmethod
-    def load(cls) -> "Settings":
+    def load(cls) -> Self:
         try:
             return cls()
         except ValidationError as error:

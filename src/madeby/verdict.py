@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from madeby.report import Evidence, Kind, Verdict
 
+WHOLLY_AI_SHARE = 0.8
+"""With less AI than this in it, accused work is `mixed`."""
 _KINDS_BY_FORCE: list[Kind] = ["verified", "declared", "learned", "note"]
 _VERDICTS_BY_FORCE: list[Verdict] = ["ai", "mixed", "human", "inconclusive"]
 

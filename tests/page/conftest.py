@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import pytest
-
 import serving
 from browsing import browser, page  # noqa: F401
 

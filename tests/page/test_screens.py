@@ -8,11 +8,11 @@ import re
 import zipfile
 
 import pytest
+import serving
+from browsing import PHONE, accessibility_findings, scrolls_sideways
 from PIL import Image, PngImagePlugin
 from playwright.sync_api import expect
 
-import serving
-from browsing import PHONE, accessibility_findings, scrolls_sideways
 from madeby.models.catalog import list_models
 from madeby.render import wording
 from madeby.render.html import render_html

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
+from signing import Authority
 
 from madeby.provenance.claims import declaration
 from madeby.provenance.credentials import check_credentials
 from madeby.verdict import decide
-from signing import Authority
 
 AI, EDITED, CAMERA = (
     "trainedAlgorithmicMedia",

@@ -2,10 +2,10 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from signing import Authority
 
 from madeby.errors import ModelError, UsageError
 from madeby.provenance import trust_list
-from signing import Authority
 
 PEM = Authority().pem
 

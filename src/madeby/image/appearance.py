@@ -49,7 +49,9 @@ def _in_rgb(image: Image.Image) -> Image.Image:
     if image.mode == "CMYK" and (profile := image.info.get("icc_profile")):
         with suppress(ImageCms.PyCMSError):  # Viewers ignore a bad profile too.
             screen = ImageCms.createProfile("sRGB")
-            printed = ImageCms.profileToProfile(image, io.BytesIO(profile), screen, outputMode="RGB")
+            printed = ImageCms.profileToProfile(
+                image, io.BytesIO(profile), screen, outputMode="RGB"
+            )
             return printed or image
     if image.has_transparency_data:
         layer = image if image.mode == "RGBA" else image.convert("RGBA")

@@ -26,7 +26,6 @@ class Decoded:
     """The first frame, in the file's own mode and orientation, with its metadata."""
     rgb: Image.Image
     """As a viewer shows it."""
-    jpeg_tables: dict[int, list[int]] | None
     more_frames: bool
 
     @property
@@ -44,7 +43,7 @@ def decode(content: bytes) -> Decoded:
         image.load()
         if more_frames and image.format in ("GIF", "PNG"):
             _check_later_frames(content)
-        return Decoded(image, as_shown(image), getattr(image, "quantization", None), more_frames)
+        return Decoded(image, as_shown(image), more_frames)
     except InputError:
         raise
     except Image.DecompressionBombError:

@@ -5,12 +5,11 @@ from typing import NamedTuple
 from PIL import Image
 
 from madeby.image.appearance import shown_size
-from madeby.image.decode import decode
 from madeby.image.marks import check_marks
 from madeby.image.metadata import read_metadata
+from madeby.image.sample import Sample
+from madeby.image.views import preview
 from madeby.image.writing import is_mostly_text
-from madeby.provenance.credentials import check_credentials
-from madeby.provenance.declarations import check_metadata
 from madeby.report import Evidence
 
 MIN_SIDE = 128
@@ -20,17 +19,18 @@ _FLAT_SHARE = 0.995
 
 class Inspection(NamedTuple):
     evidence: list[Evidence]
-    size: tuple[int, int]
-    rgb: bytes
-    jpeg_tables: dict[int, list[int]] | None
-    unfit: str | None
-    """Why the pixels cannot be judged."""
-
-    def image(self) -> Image.Image:
-        return Image.frombytes("RGB", self.size, self.rgb)
+    sample: Sample | None
+    unfit: str
+    """Why there is no sample."""
+    preview: Image.Image | None
 
 
-def inspect(content: bytes, anchors: str | None) -> Inspection:
+def inspect(content: bytes, anchors: str | None, with_preview: bool) -> Inspection:
+    # Only the worker needs these, and they take a while to load.
+    from madeby.image.decode import decode
+    from madeby.provenance.credentials import check_credentials
+    from madeby.provenance.declarations import check_metadata
+
     decoded = decode(content)
     unchecked = [
         "Watermarks that need their maker's key, such as Google's SynthID, were not checked, "
@@ -46,14 +46,19 @@ def inspect(content: bytes, anchors: str | None) -> Inspection:
             signal="not_checked",
             kind="note",
             summary=" ".join(unchecked),
-            details={"format": decoded.format, "size": "{} × {}".format(*shown_size(decoded.stored))},
+            details={
+                "format": decoded.format,
+                "size": "{} × {}".format(*shown_size(decoded.stored)),
+            },
         ),
     ]
-    rgb = decoded.rgb
-    return Inspection(evidence, rgb.size, rgb.tobytes(), decoded.jpeg_tables, _unfit(rgb))
+    rgb, unfit = decoded.rgb, why_unfit(decoded.rgb)
+    sample = None if unfit else Sample.of(rgb)
+    return Inspection(evidence, sample, unfit, preview(rgb) if with_preview else None)
 
 
-def _unfit(image: Image.Image) -> str | None:
+def why_unfit(image: Image.Image) -> str:
+    """Empty if the pixels can be judged."""
     if min(image.size) < MIN_SIDE:
         return f"The picture is too small to judge by its pixels: a side is under {MIN_SIDE} px."
     grey = image.convert("L")
@@ -64,7 +69,7 @@ def _unfit(image: Image.Image) -> str | None:
         )
     if _is_flat(grey):
         return "The picture is too flat to judge by its pixels: it is nearly all one tone."
-    return None
+    return ""
 
 
 def _is_flat(grey: Image.Image) -> bool:

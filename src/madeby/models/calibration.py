@@ -72,6 +72,10 @@ class Reading(NamedTuple):
     false_alarm_rate: float
     verdict: Literal["ai", "human", "inconclusive"]
 
+    @property
+    def leans(self) -> Literal["ai", "human"] | None:
+        return None if self.verdict == "inconclusive" else self.verdict
+
 
 class Calibration(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False)

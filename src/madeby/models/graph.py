@@ -34,7 +34,7 @@ class GraphBuilder:
         scaled = self.op("Div", x, peak)
         products = []
         for matrix in matrices:
-            step = np.abs(matrix).max(axis=1) / WEIGHT_RANGE
+            step = np.abs(matrix).max(axis=1).clip(min=1e-20) / WEIGHT_RANGE
             quantised = self.constant(np.rint(matrix / step[:, None]).astype(np.int8).T)
             product = self.op(
                 "DynamicQuantizeMatMul", scaled, quantised, self.constant(step), domain=CONTRIB

@@ -22,12 +22,25 @@ class Head:
     def __call__(self, features: Floats) -> Floats:
         return self.finish(self.project(features))
 
+    def log_odds(self, features: Floats) -> Floats:
+        """Of the second class against the first."""
+        logits = self(features)
+        return logits[..., 1] - logits[..., 0]
+
+    def gradient(self, features: Floats) -> Floats:
+        """Of `log_odds`, for one row of features."""
+        slopes: Floats = (self.project(features) > 0) * (self.out[:, 1] - self.out[:, 0])
+        return self.hidden @ slopes
+
     def project(self, features: Floats) -> Floats:
         """The linear half, which commutes with averaging the features."""
         return (features - self.center) @ self.hidden + self.hidden_bias
 
     def finish(self, projected: Floats) -> Floats:
         return np.maximum(projected, 0) @ self.out + self.out_bias
+
+    def plus(self, corrections: Sequence["Head"]) -> "Head":
+        return Head.sum([self, Head.sum(corrections)], [1, 1])
 
     @classmethod
     def sum(cls, heads: Sequence["Head"], shares: Sequence[float] | None = None) -> "Head":

@@ -28,15 +28,15 @@ class PublicModel:
                 )
         else:
             path = self._download(filename)
-            if not self._is_intact(path):
+            if not self._is_intact(path, filename):
                 path = self._download(filename, again=True)
-        if not self._is_intact(path):
+        if not self._is_intact(path, filename):
             raise ModelError(f"{path} is damaged: its SHA-256 is not the published one.")
         return path
 
-    def _is_intact(self, path: Path) -> bool:
+    def _is_intact(self, path: Path, filename: str) -> bool:
         with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest() == self.sha256[path.name]
+            return hashlib.file_digest(file, "sha256").hexdigest() == self.sha256[filename]
 
     def _download(self, filename: str, *, again: bool = False) -> Path:
         from huggingface_hub import hf_hub_download

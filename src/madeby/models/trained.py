@@ -1,23 +1,25 @@
 """A trained model's folder: weights, thresholds and card."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, cast
 
 import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 from pydantic import BaseModel, ValidationError
 
-from madeby.errors import ModelError
+from madeby.errors import ModelError, UsageError
 from madeby.models.calibration import Calibration
 from madeby.report import Media
 
 SHIPPED: dict[Media, Path] = {
     media: Path(__file__).with_name(f"{media}-v1") for media in ("text", "image", "speech")
 }
+Weights = Mapping[str, NDArray[Any]]
+_Loaded = TypeVar("_Loaded")
 _Stored = TypeVar("_Stored", bound=BaseModel)
 
 
@@ -34,6 +36,13 @@ class Model:
     def __init__(self, folder: Path, calibration: Path | None = None) -> None:
         self.folder = folder
         self._own_calibration = calibration
+        self._loaded: dict[object, object] = {}
+
+    def loaded(self, load: Callable[[Weights], _Loaded]) -> _Loaded:
+        """`load(weights)`, done once."""
+        if load not in self._loaded:
+            self._loaded[load] = load(self.weights)
+        return cast(_Loaded, self._loaded[load])
 
     @staticmethod
     @cache
@@ -81,7 +90,7 @@ class Model:
         *,
         media: Media,
         version: str,
-        weights: Mapping[str, NDArray[Any]],
+        weights: Weights,
         calibration: Calibration,
         card: str,
     ) -> "Model":
@@ -102,6 +111,24 @@ class Model:
         for name in files:
             (folder / f"{name}.partial").replace(folder / name)
         return Model(folder)
+
+
+def choose_models(folders: Sequence[Path], calibrations: Sequence[Path]) -> dict[Media, Model]:
+    """A model for each medium: the shipped one unless a folder or calibration replaces it."""
+    models = {media: Model.shipped(media) for media in SHIPPED}
+    try:
+        models |= {model.media: model for model in map(Model, folders)}
+        for path in calibrations:
+            digest = read_calibration(path).weights_sha256
+            fitting = next((m for m in models.values() if m.weights_sha256 == digest), None)
+            if fitting is None:
+                raise UsageError(
+                    f"{path} was made for another model. Run `madeby calibrate` with this one."
+                )
+            models[fitting.media] = Model(fitting.folder, path)
+    except ModelError as error:
+        raise UsageError(str(error)) from None
+    return models
 
 
 def read_calibration(path: Path) -> Calibration:

@@ -68,7 +68,9 @@ class Chain:
         self.steps.append(step)
         number, trusted = len(self.steps), step.status == "trusted"
 
-        claims = [Claim(origin, agent or step.software, trusted) for origin, agent in step.statements]
+        claims = [
+            Claim(origin, agent or step.software, trusted) for origin, agent in step.statements
+        ]
         has_parts = False
         for ingredient in manifest.get("ingredients", []):
             link = ingredient.get("relationship", "componentOf")

@@ -35,6 +35,6 @@ def _descend(root: str) -> Iterator[str | Unreadable]:
             elif S_ISDIR(mode) and (real := os.path.realpath(path)) not in visited:
                 visited.add(real)
                 with os.scandir(path) as entries:
-                    pending += sorted((e.path for e in entries if not is_clutter(e.name)))[::-1]
+                    pending += sorted(e.path for e in entries if not is_clutter(e.name))[::-1]
         except OSError as error:
             yield Unreadable(printable(path), failure(error))

@@ -21,8 +21,8 @@ class Piece(NamedTuple):
 class Stretch(NamedTuple):
     """A sentence, or what lies between two. Outside every passage it has no tone."""
 
-    start: int
-    end: int
+    start: float
+    end: float
     tone: Tone | None
     probability: float | None
     pieces: list[Piece]
@@ -62,6 +62,12 @@ def stretches(report: Report) -> list[Stretch]:
         pieces = [Piece(text[start:end], evidence) for start, end, evidence in parts]
         found.append(Stretch(parts[0][0], parts[-1][1], tone, probability, pieces))
     return found
+
+
+def windows(report: Report) -> list[Stretch]:
+    """The scored windows of a recording."""
+    spans = report.sentences or ()
+    return [Stretch(s.start, s.end, tone_of(s, report), s.probability, []) for s in spans]
 
 
 def _covering(cuts: list[int], ranges: Sequence[tuple[int, int, _Item]]) -> Iterator[list[_Item]]:

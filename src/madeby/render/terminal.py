@@ -84,6 +84,9 @@ def _blocks(report: Report) -> Iterator[RenderableType]:
         )
     if report.text and report.spans:
         yield from _passages(report)
+    elif report.media == "speech" and (marked := [s for s in report.spans if s.label == "ai"]):
+        moments = ", ".join(f"{wording.clock(s.start)} to {wording.clock(s.end)}" for s in marked)
+        yield _labelled([(Text("synthetic", "bold red"), Text(moments))])
     for kind, items in wording.by_kind(report):
         block = Table.grid()
         block.add_column(overflow="fold")
@@ -114,7 +117,7 @@ def _passages(report: Report) -> Iterator[RenderableType]:
     worded = (stretch for stretch in stretches(report) if stretch.text.strip())
     for tone, group in groupby(worded, lambda stretch: stretch.tone or "skipped"):
         run = list(group)
-        words = inert((report.text or "")[run[0].start : run[-1].end]).split()
+        words = inert((report.text or "")[int(run[0].start) : int(run[-1].end)]).split()
         if tone not in FLAGGED and len(words) > 3 * _CONTEXT_WORDS:
             gap = f"[... {len(words) - 2 * _CONTEXT_WORDS:,} more words ...]"
             words[_CONTEXT_WORDS:-_CONTEXT_WORDS] = [gap]

@@ -59,6 +59,8 @@ _TITLES = {
     "unscored": "Left out of the score",
     "vendor_watermarks": "Vendors' watermarks",
     "archive_match": "Matching source",
+    "c2pa": "Content Credentials (C2PA)",
+    "jpeg_history": "JPEG history",
 }
 _ACRONYMS = {"ai", "c2pa", "exif", "id", "iptc", "png", "url", "xmp"}
 _HUMAN_WORK = {"image": "real pictures", "speech": "real recordings"}
@@ -99,6 +101,13 @@ def percent(share: float) -> str:
     if share < 0.01:
         return "under 1%"
     return "over 99%" if share > 0.99 else f"{int(share * 100 + 0.5)}%"
+
+
+def clock(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    return (
+        f"{minutes}:{rest:02}" if minutes < 60 else f"{minutes // 60}:{minutes % 60:02}:{rest:02}"
+    )
 
 
 def number(value: float) -> str:

@@ -10,6 +10,7 @@ from madeby.models.language_model import BASE, INSTRUCT, LanguageModel
 from madeby.text.windows import Window
 
 MAX_WINDOWS = 4
+SIGNALS = ("perplexity", "surprise_burstiness", "curvature", "binoculars")
 
 
 @cache
@@ -17,7 +18,7 @@ def model_pair() -> tuple[LanguageModel, LanguageModel]:
     return LanguageModel(BASE), LanguageModel(INSTRUCT)
 
 
-def spread(windows: Sequence[Window]) -> list[Window]:
+def sample(windows: Sequence[Window]) -> list[Window]:
     """At most `MAX_WINDOWS`, evenly through the text."""
     count = min(len(windows), MAX_WINDOWS)
     return [windows[(2 * i + 1) * len(windows) // (2 * count)] for i in range(count)]
@@ -40,12 +41,10 @@ def statistics(
     weighted = np.exp(base) * instruct
     expected = weighted.sum(axis=1)
     variance = np.einsum("tv,tv->t", weighted, instruct) - expected**2
-    return {
-        "perplexity": float(np.exp(surprise.mean())),
-        "surprise_burstiness": float(by_sentence.std()),
-        "curvature": float((instruct[written] - expected).sum() / np.sqrt(variance.sum())),
-        "binoculars": float(instruct[written].sum() / expected.sum()),
-    }
+    curvature = (instruct[written] - expected).sum() / np.sqrt(variance.sum())
+    binoculars = instruct[written].sum() / expected.sum()
+    values = np.exp(surprise.mean()), by_sentence.std(), curvature, binoculars
+    return dict(zip(SIGNALS, map(float, values), strict=True))
 
 
 def _log_softmax(logits: NDArray[np.float32]) -> NDArray[np.float32]:

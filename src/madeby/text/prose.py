@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 import sentencex
 
+from madeby.ranges import Range
 from madeby.text.disguise import Disguise
-from madeby.text.skips import Range, find_skips
+from madeby.text.skips import find_skips
 
 MAX_SENTENCE_WORDS = 60
 _MAX_WORD_LENGTH = 60

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-Range = tuple[int, int]
+from madeby.ranges import Range, merged
 
 LONG_QUOTATION_WORDS = 40
 _FENCE = re.compile(r"^[ \t]{0,8}(```|~~~)[^\n`]*\n.*?(?:^[ \t]{0,8}\1|\Z)", re.M | re.S)
@@ -37,13 +37,7 @@ def find_skips(text: str, marked: Iterable[Range] = ()) -> list[Range]:
         for match in quoted.finditer(text)
         if is_long_quotation(match[0])
     ]
-    merged: list[Range] = []
-    for start, end in sorted(found):
-        if merged and start <= merged[-1][1]:
-            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
-        elif start < end:
-            merged.append((start, end))
-    return merged
+    return merged(found)
 
 
 def is_long_quotation(quoted: str) -> bool:
@@ -64,6 +58,6 @@ def _references(text: str) -> Iterator[Range]:
             continue
         if len(text[end:limit].split()) <= _MAX_WORDS_BETWEEN_CITATIONS:
             end = limit
-        elif 0 <= (line_end := text.find("\n", end, end + 400)):
+        elif (line_end := text.find("\n", end, end + 400)) >= 0:
             end = line_end
         yield heading.start(), end

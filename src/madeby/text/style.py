@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from madeby.text.skips import Range
+from madeby.ranges import Range
 
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 _RICHNESS_WORDS = 50
@@ -32,6 +32,10 @@ def measure(sentences: Sequence[str]) -> dict[str, float]:
     }
 
 
+def per_thousand_words(count: int, words: int) -> float:
+    return 1000 * count / words
+
+
 def most_repeated(sentences: Sequence[str]) -> list[str]:
     counts = Counter(p for s in sentences for p in phrases_of(words_of(s), LONGEST_PHRASE))
     return [phrase for phrase, count in counts.most_common(3) if count > 1]
@@ -39,7 +43,8 @@ def most_repeated(sentences: Sequence[str]) -> list[str]:
 
 def locate(phrases: Iterable[str], text: str, within: Iterable[Range]) -> list[tuple[str, Range]]:
     """Where the phrases stand in those ranges of the user's own text; the longest match wins."""
-    wanted = set(phrases)
+    if not (wanted := set(phrases)):
+        return []
     openers = {phrase.partition(" ")[0] for phrase in wanted}
     found: list[tuple[str, Range]] = []
     for start, end in within:

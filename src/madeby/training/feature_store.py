@@ -4,7 +4,6 @@ import hashlib
 import sqlite3
 from collections.abc import Callable, Iterable
 from contextlib import closing
-from pathlib import Path
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 
 from madeby.models.head import Floats
 from madeby.parallel import ordered_map
+from madeby.settings import Settings
 
 Input = TypeVar("Input")
 Progress = Callable[[str, int, int], None]
@@ -25,20 +25,24 @@ class FeatureStore(Generic[Input]):
 
     def __init__(
         self,
-        path: Path,
+        name: str,
         width: int,
         identify: Callable[[Input], bytes],
         compute: Callable[[Input], Floats],
     ) -> None:
-        self._path, self._width, self._identify, self._compute = path, width, identify, compute
-        path.parent.mkdir(parents=True, exist_ok=True)
+        """`name` must change whenever `compute` does."""
+        self._width, self._identify, self._compute = width, identify, compute
+        self._path = Settings.load().cache / "features" / f"{name}.sqlite"
+        self._path.parent.mkdir(parents=True, exist_ok=True)
 
     def load(self, inputs: Iterable[Input], progress: Progress) -> list[NDArray[np.float16]]:
         """The features of each input; those not yet stored are computed on all cores."""
         keyed = [(hashlib.sha256(self._identify(item)).digest()[:16], item) for item in inputs]
         with closing(sqlite3.connect(self._path, timeout=60)) as database:
             database.execute("PRAGMA journal_mode = WAL")
-            database.execute("CREATE TABLE IF NOT EXISTS features (key BLOB PRIMARY KEY, rows BLOB)")
+            database.execute(
+                "CREATE TABLE IF NOT EXISTS features (key BLOB PRIMARY KEY, rows BLOB)"
+            )
             stored = {key for (key,) in database.execute("SELECT key FROM features")}
             missing = {key: item for key, item in keyed if key not in stored}
             computed = zip(missing, ordered_map(self._compute, missing.values()), strict=True)

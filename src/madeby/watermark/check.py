@@ -6,12 +6,12 @@ from pathlib import Path
 
 from pydantic import JsonValue
 
+from madeby.ranges import merged
 from madeby.report import Evidence
+from madeby.verdict import WHOLLY_AI_SHARE
 from madeby.watermark.mark import Finding, Mark
 from madeby.watermark.significance import log_tail
 from madeby.watermark.tokens import readings
-
-_WHOLLY_MARKED_SHARE = 0.8
 
 
 class WatermarkCheck:
@@ -30,21 +30,11 @@ class WatermarkCheck:
             for mark in self._marks
         ]
         marked = merged(span for finding in findings for span in finding.ranges)
-        wholly = marked_share(text, marked) >= _WHOLLY_MARKED_SHARE
+        wholly = marked_share(text, marked) >= WHOLLY_AI_SHARE
         return [
             _find(mark, finding, wholly) if finding.found else _miss(mark, finding)
             for mark, finding in zip(self._marks, findings, strict=True)
         ]
-
-
-def merged(ranges: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
-    result: list[tuple[int, int]] = []
-    for start, end in sorted(ranges):
-        if result and start <= result[-1][1]:
-            result[-1] = (result[-1][0], max(end, result[-1][1]))
-        else:
-            result.append((start, end))
-    return result
 
 
 def marked_share(text: str, ranges: Iterable[tuple[int, int]]) -> float:

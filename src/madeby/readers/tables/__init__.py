@@ -9,6 +9,7 @@ from madeby.document import Document, Unreadable
 from madeby.errors import InputError
 from madeby.readers.file import READ_ERRORS, File, failure, printable
 from madeby.readers.limits import check_length
+from madeby.readers.row import Row
 from madeby.readers.tables import delimited, json_lines, xlsx
 from madeby.readers.tables.records import Record, column_key, missing_column
 
@@ -55,7 +56,8 @@ def documents(file: File, format_: str, columns: Columns) -> Iterator[Document |
         if (row_id := cells.get(id_key)) is not None:
             name = printable(str(row_id).strip()) or name
         try:
-            yield Document.from_text(_text(cells, text_key), name)
+            document = Document.from_text(_text(cells, text_key), name)
+            yield Row(name, document.sha256, document.text, table=file.name, cells=cells)
         except InputError as error:
             yield Unreadable(name, str(error))
 

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from sqlalchemy.exc import SQLAlchemyError
 
 from madeby.errors import InputError, MadebyError, UsageError
-from madeby.isolation import Crashed, Worker
+from madeby.isolation import CrashError, Worker
 from madeby.report import Report
 from madeby.server.logs import log
 from madeby.server.schemas import ScannerOptions
@@ -52,7 +52,7 @@ class Runner:
                 try:
                     arguments = (self._settings, options, name, content)
                     return self._call(worker, scanning.scan_one, *arguments)
-                except Crashed:
+                except CrashError:
                     log.warning("A worker died during a scan.")
                 except (InputError, scanning.FaultError) as error:
                     return _failure(name, error)
@@ -84,7 +84,7 @@ class Runner:
         try:
             with self._borrowed() as worker, self._lease_kept(job, worker):
                 self._call(worker, scanning.run_job, self._settings, job)
-        except Crashed:
+        except CrashError:
             log.warning("A worker ended during job %s, attempt %d.", job.id, job.attempts)
             queue.release(self._database, job, blame=True)
         except (InputError, UsageError, scanning.FaultError) as error:
@@ -103,7 +103,7 @@ class Runner:
         try:
             seconds = self._settings.scan_seconds
             return worker.call(scanning.guarded, function, *args, seconds=seconds)
-        except Crashed:
+        except CrashError:
             if self.stopping.is_set():
                 raise _StoppingError from None
             raise

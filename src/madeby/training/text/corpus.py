@@ -7,8 +7,10 @@ window or a few from many texts, balanced over sources.
 import random
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
+from madeby.text.classes import Authorship
 from madeby.training.text.augment import disguise, splice
 from madeby.training.text.examples import Example, lot
 from madeby.training.text.own_rows import read_own_rows
@@ -17,6 +19,7 @@ from madeby.training.text.public_rows import Row, family_of, read_rows, to_examp
 MIN_WORDS = 30
 _READ_WHOLE = {"mirrors", "infill_train", "slop_index", "own_mirrors", "own_infills"}
 _READ_WHOLE |= {"own_grammar", "own_wording"}
+_TODAY_WEIGHT = 1.5
 _DEFAULT_QUOTA = {"human": 620, "ai": 450, "polished": 400, "mixed": 400}
 _QUOTAS = {
     "human": {"realec": 2400, "asap_essays": 1100, "outfox": 900, "l2r": 1500, "imbd": 900}
@@ -29,6 +32,8 @@ _QUOTAS = {
     "polished": {"l2r": 1500, "imbd": 1200, "faid_academic": 200},
     "mixed": {"adadetect": 600},
 }
+_OPENINGS_PER_EXCERPT = 4
+_OPENING_CHARACTERS = 1600
 _DISGUISED_SHARE = 0.1
 _LONG_SHARE = {"human": 0.2, "ai": 0.04, "polished": 0.04, "mixed": 1.0}
 
@@ -40,19 +45,29 @@ class Corpus:
             if twin := self.rows.get(row.get("mirrors", "")):
                 row["family"] = family_of(twin["source"])
         self.rows |= {row["id"]: row for row in list(read_own_rows(own, self.rows))}
+        self._groups: dict[tuple[str, str], list[Row]] = defaultdict(list)
+        for row in sorted(self.rows.values(), key=lambda row: lot(row["id"])):
+            self._groups[row["source"], row["label"]].append(row)
 
     def sample(self, scale: float = 1.0) -> list[Example]:
         """Excerpts of `scale` times each source's quota, with the splices."""
-        groups: dict[tuple[str, str], list[Row]] = defaultdict(list)
-        for row in sorted(self.rows.values(), key=lambda row: lot(row["id"])):
-            groups[row["source"], row["label"]].append(row)
         examples = []
-        for (source, label), rows in groups.items():
+        for (source, label), rows in self._groups.items():
             quota = _QUOTAS[label].get(source, _DEFAULT_QUOTA[label])
             count = len(rows) * 2 if source in _READ_WHOLE else min(quota, len(rows))
             examples += [self.excerpt(row) for row in rows[: round(count * scale)]]
         examples += [spliced for spliced in self._splices() if lot(spliced.id) < scale]
-        return [e for e in examples if len(" ".join(e.sentences).split()) >= MIN_WORDS]
+        return [_as_taught(example) for example in examples if example.words >= MIN_WORDS]
+
+    def openings(self) -> list[Example]:
+        """Far more texts than `sample` gives, for the word patterns, which are cheap to fit."""
+        examples = []
+        for (source, label), rows in self._groups.items():
+            if label in ("human", "ai"):
+                quota = _QUOTAS[label].get(source, _DEFAULT_QUOTA[label]) * _OPENINGS_PER_EXCERPT
+                cut = (row | {"text": row["text"][:_OPENING_CHARACTERS]} for row in rows[:quota])
+                examples += map(to_example, cut)
+        return [example for example in examples if example.words >= MIN_WORDS]
 
     def excerpt(self, row: Row) -> Example:
         rng = random.Random(row["id"])
@@ -74,3 +89,9 @@ class Corpus:
             if (twin := self.rows.get(row.get("mirrors") or "")) and (draw := rng.random()) < 0.5:
                 guest = row if draw < 0.33 else rng.choice(humans[twin["source"]])
                 yield splice(to_example(twin).excerpt(1, rng), to_example(guest), rng)
+
+
+def _as_taught(example: Example) -> Example:
+    if example.source == "own_grammar":  # Having one's mistakes fixed leaves the text one's own.
+        return replace(example, labels=[Authorship.HUMAN] * len(example.labels), natural=False)
+    return replace(example, weight=_TODAY_WEIGHT) if example.source in _READ_WHOLE else example

@@ -2,12 +2,17 @@
 
 import hashlib
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+from numpy.typing import NDArray
+
+from madeby.ranges import Range
 from madeby.text.classes import Authorship
-from madeby.text.prose import read_prose
+from madeby.text.prose import Sentence
+from madeby.text.spans import Coverage
 from madeby.text.windows import Window, cut_windows
 
 
@@ -30,6 +35,14 @@ class Example:
         return cut_windows(self.sentences)
 
     @property
+    def sentence_tokens(self) -> NDArray[np.int64]:
+        return np.concatenate([window.sentence_lengths for window in self.windows])
+
+    @property
+    def words(self) -> int:
+        return sum(sentence.count(" ") + 1 for sentence in self.sentences)
+
+    @property
     def label(self) -> Authorship | None:
         """The class of the whole text; None when it is mixed."""
         return self.labels[0] if len(set(self.labels)) == 1 else None
@@ -45,18 +58,11 @@ class Example:
 
 
 def label_sentences(
-    text: str, label: Authorship, ai_spans: Sequence[Sequence[int]] = ()
-) -> tuple[list[str], list[Authorship]]:
+    sentences: Sequence[Sentence], label: Authorship, ai_spans: Iterable[Range]
+) -> list[Authorship]:
     """Each sentence has `label`, unless most of it lies in `ai_spans`."""
-    sentences = read_prose(text).sentences
-    labels = [
-        Authorship.AI
-        if 2 * sum(max(0, min(s.end, end) - max(s.start, start)) for start, end in ai_spans)
-        > s.end - s.start
-        else label
-        for s in sentences
-    ]
-    return [sentence.text for sentence in sentences], labels
+    by_ai = Coverage(ai_spans)
+    return [Authorship.AI if sentence in by_ai else label for sentence in sentences]
 
 
 def lot(key: str) -> float:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from madeby.text.classes import Authorship
+from madeby.text.prose import read_prose
 from madeby.training.text.examples import Example, label_sentences
 
 Row = dict[str, Any]
@@ -58,7 +59,9 @@ def to_example(row: Row) -> Example:
             text = text if replacement == r"\1" else pattern.sub(lambda m: " " * len(m[0]), text)
         else:
             text = pattern.sub(replacement, text)
-    sentences, labels = label_sentences(text, CLASSES[row["label"]], row.get("spans") or ())
+    found = read_prose(text).sentences
+    labels = label_sentences(found, CLASSES[row["label"]], map(tuple, row.get("spans") or ()))
+    sentences = [sentence.text for sentence in found]
     example = Example(
         row["id"],
         row["source"],

@@ -1,0 +1,1 @@
+"""Speech: decoding, finding the voice, and scoring it."""

@@ -1,0 +1,19 @@
+"""The public models that text scans need."""
+
+from madeby.models.language_model import BASE, INSTRUCT, STATE_LAYERS, graph_name, tokenizer
+from madeby.models.runtime import is_converted
+from madeby.text.predictability import model_pair
+from madeby.text.states import reader
+
+SOURCES = (BASE, INSTRUCT)
+
+
+def ready() -> bool:
+    graphs = graph_name(BASE, STATE_LAYERS), graph_name(BASE), graph_name(INSTRUCT)
+    return all(map(is_converted, graphs))
+
+
+def prepare() -> None:
+    tokenizer()
+    reader()
+    model_pair()
