@@ -1,6 +1,7 @@
 """What readers hand to the scanner."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -24,6 +25,15 @@ class Document:
         # Lone surrogates cannot be written as JSON. Each becomes one "?", so offsets hold.
         content = text.encode(errors="replace")
         return cls(name, hashlib.sha256(content).hexdigest(), content.decode())
+
+
+@dataclass(frozen=True)
+class Row(Document):
+    """A table's row, for callers that need more of it than the text."""
+
+    table: str = ""
+    cells: Mapping[str, object] = field(default_factory=dict, repr=False, compare=False)
+    """By lower-case column name."""
 
 
 @dataclass(frozen=True)

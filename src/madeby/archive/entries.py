@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 
 from madeby.archive.dates import parse_date
 from madeby.archive.store import Entry
-from madeby.document import Document
-from madeby.readers.row import Row
+from madeby.document import Document, Row
 
 
 @dataclass

@@ -83,7 +83,9 @@ class Words:
     def _offsets(self) -> NDArray[np.intp]:
         folded_ends = np.cumsum([len(_FOLDING[ord(character)]) for character in self._text])
         spans = np.array([word.span() for word in _WORD.finditer(self._folded)])
-        return np.searchsorted(folded_ends, spans - (0, 1), side="right") + np.array((0, 1))
+        return np.asarray(
+            np.searchsorted(folded_ends, spans - (0, 1), side="right") + np.array((0, 1))
+        )
 
 
 def grams(words: Hashes, size: int = GRAM_WORDS) -> NDArray[np.int64]:

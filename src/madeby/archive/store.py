@@ -232,6 +232,7 @@ def _insert(db: sqlite3.Connection, entry: Entry, words: Hashes, unindexed: set[
     for start in range(0, max(len(words) - _PIECE_OVERLAP, 1), _PIECE_STEP):
         piece = words[start : start + _PIECE_STEP + _PIECE_OVERLAP]
         db.execute("INSERT INTO pieces VALUES (NULL, ?, ?)", (source, piece.tobytes()))
+    assert source is not None
     unindexed.add(source)
     return "added"
 

@@ -84,7 +84,7 @@ class PictureAnalyser:
         yield Evidence(
             signal="classifier",
             kind="learned",
-            summary=_SUMMARIES[reading.verdict],
+            summary=reading.caveat or _SUMMARIES[reading.verdict],
             leans=reading.leans,
             supports=reading.verdict,
             false_alarm_rate=reading.false_alarm_rate,

@@ -53,7 +53,7 @@ def _build() -> "onnx.ModelProto":
 
     names = BlockNames(
         "norm1",
-        *(f"attention.attention.{part}" for part in ("query", "key", "value")),
+        *("attention.attention.query", "attention.attention.key", "attention.attention.value"),
         *("attention.output.dense", "norm2", "mlp.fc1", "mlp.fc2"),
         gains=("layer_scale1.lambda1", "layer_scale2.lambda1"),
     )

@@ -4,7 +4,7 @@ import io
 from dataclasses import dataclass
 
 import pi_heif
-from PIL import Image, ImageSequence, PngImagePlugin
+from PIL import Image, ImageSequence, PngImagePlugin, UnidentifiedImageError
 
 from madeby.errors import InputError
 from madeby.image.appearance import as_shown
@@ -48,7 +48,7 @@ def decode(content: bytes) -> Decoded:
         raise
     except Image.DecompressionBombError:
         raise InputError(_TOO_LARGE) from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise InputError("The picture is damaged or cut short: its header is unreadable.") from None
     except Exception as error:  # Each decoder has its own error types.
         cause = " ".join(str(error).split()).rstrip(".")

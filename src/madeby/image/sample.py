@@ -1,4 +1,4 @@
-"""The two parts of a picture that are measured. Both are square, so its shape gives nothing away."""
+"""The two parts of a picture that are measured. Both are square, to hide its shape."""
 
 from typing import NamedTuple
 

@@ -11,6 +11,10 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 ANY_SIZE = 1e12
+_UNSUPPORTED = (
+    "Nothing can be accused at the false-alarm rate asked for: the lowest that the calibration "
+    "data supports is {:.2g}."
+)
 _RANK_GROWTH = 1.03
 _PROBABILITY_LIMIT = 30.0
 
@@ -71,6 +75,7 @@ class Reading(NamedTuple):
     probability: float
     false_alarm_rate: float
     verdict: Literal["ai", "human", "inconclusive"]
+    caveat: str = ""
 
     @property
     def leans(self) -> Literal["ai", "human"] | None:
@@ -107,5 +112,8 @@ class Calibration(BaseModel):
         probability, rate = self.probability(scored.score), self.false_alarm_rate(scored)
         if rate <= (allowed_rate or self.default_rate) and probability > 0.5:
             return Reading(probability, rate, "ai")
-        cleared = scored.score < self.clear_below
-        return Reading(probability, rate, "human" if cleared else "inconclusive")
+        if scored.score < self.clear_below:
+            return Reading(probability, rate, "human")
+        lowest = self.false_alarm_rate(Scored(math.inf, scored.size))
+        caveat = _UNSUPPORTED.format(lowest) if allowed_rate and allowed_rate < lowest else ""
+        return Reading(probability, rate, "inconclusive", caveat)

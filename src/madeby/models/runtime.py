@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,14 +31,19 @@ def open_graph(file_name: str, build: Build) -> onnxruntime.InferenceSession:
     if path not in _sessions:
         with _opening:
             if path not in _sessions:
-                _convert(path, build)
-                _sessions[path] = _open(path)
+                _sessions[path] = _open_or_rebuild(path, build)
     return _sessions[path]
 
 
-def _convert(path: Path, build: Build) -> None:
+def _open_or_rebuild(path: Path, build: Build) -> onnxruntime.InferenceSession:
     if path.exists():
-        return
+        with suppress(ModelError):
+            return _open(path)
+    _convert(path, build)
+    return _open(path)
+
+
+def _convert(path: Path, build: Build) -> None:
     partial = path.with_suffix(".partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -65,4 +71,4 @@ def _open(path: Path) -> onnxruntime.InferenceSession:
         return onnxruntime.InferenceSession(path, options, providers)
     except Exception as error:  # ONNX Runtime's errors share no base class.
         path.unlink(missing_ok=True)
-        raise ModelError(f"{path} was damaged. The next run makes it again.") from error
+        raise ModelError(f"ONNX Runtime could not open {path}: {error}") from error

@@ -26,7 +26,7 @@ def unwrap(file: File, text_column: str) -> tuple[File, Format]:
     while (format_ := identify(file, text_column)) in ("gzip", "xz"):
         _check_depth(file)
         stream = file.stream()
-        unpacked = gzip.GzipFile(fileobj=stream) if format_ == "gzip" else lzma.LZMAFile(stream)
+        unpacked = gzip.GzipFile(fileobj=stream) if format_ == "gzip" else lzma.LZMAFile(stream)  # noqa: SIM115
         outer, file = file, File(file.name, unpacked, parent=file)
         if outer.suffix in (".gz", ".xz"):
             file.suffix = PurePath(PurePath(file.name).stem).suffix.lower()

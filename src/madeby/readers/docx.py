@@ -26,7 +26,7 @@ def blocks(content: bytes) -> Iterator[Block]:
         styles = part(archive, posixpath.join(posixpath.dirname(main), "styles.xml"))
     if body is None:
         raise InputError("The file is damaged: the document has no body.")
-    w = body.tag.removesuffix("body")
+    w = str(body.tag).removesuffix("body")
     # Text boxes are stored twice, the second time under Fallback.
     etree.strip_elements(body, "{*}Fallback", f"{w}rt")
     style = _style_finder(styles)

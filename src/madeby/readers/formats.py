@@ -22,10 +22,10 @@ _PLAYLIST = "This is a playlist. Scan the recordings themselves."
 _SIGNATURES: dict[Format, bytes] = {
     "picture": rb"\xff\xd8\xff|\x89PNG\r\n|GIF8[79]a..[^ -~]|GIF8[79]a.{0,8}\0|II[*+]\0|MM\0[*+]"
     rb"|RIFF....WEBP|BM....\0\0\0\0|\0...ftyp(?:avi[fs]|he[iv][cxms]|m[is]f1)",
-    "recording": rb"(?:RIFF|RIFX|RF64)....(?:WAVE|AVI )|FORM....AIF[FC]|ID3[\2-\4]|fLaC[\0\x80]"
-    rb"|OggS\0|#!AMR|\x1a\x45\xdf\xa3|\0...(?:ftyp|moov|mdat|wide|free)|caff\0|FLV\1|\0\0\1\xba"
+    "recording": rb"(?:RIFF|RIFX|RF64)....(?:WAVE|AVI )|FORM....AIF[FC]|ID3[\x02-\x04]|fLaC[\0\x80]"
+    rb"|OggS\0|#!AMR|\x1a\x45\xdf\xa3|\0...(?:ftyp|moov|mdat|wide|free)|caff\0|FLV\x01|\0\0\x01\xba"
     rb"|\x30\x26\xb2\x75|\xff[\xe2\xe3\xf0-\xf3\xf8-\xfd]",
-    "zip": rb"PK(?:\3\4|\5\6|\7\x08)",
+    "zip": rb"PK(?:\x03\x04|\x05\x06|\x07\x08)",
     "gzip": rb"\x1f\x8b",
     "xz": rb"\xfd7zXZ\0",
     "pdf": rb"(?:\xef\xbb\xbf)?\s*%PDF-\d",

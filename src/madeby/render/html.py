@@ -4,7 +4,7 @@ import base64
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import Literal
@@ -40,8 +40,7 @@ def render_html(reports: Iterable[Report], *, notes: Sequence[str] = ()) -> Iter
     counts: Counter[wording.Outcome] = Counter()
     name = ""
     # The summary stands first but is known last, so everything waits in temporary files.
-    spool = partial(SpooledTemporaryFile, 16 * _CHUNK, "w+", encoding="utf-8", newline="")
-    with spool() as rows, spool() as articles:
+    with _spool() as rows, _spool() as articles:
         for position, report in enumerate(reports, 1):
             name = report.name
             counts[wording.outcome(report)] += 1
@@ -58,6 +57,10 @@ def render_html(reports: Iterable[Report], *, notes: Sequence[str] = ()) -> Iter
         )
         page.enable_buffering(16)
         yield from page
+
+
+def _spool() -> "SpooledTemporaryFile[str]":
+    return SpooledTemporaryFile(16 * _CHUNK, "w+", encoding="utf-8", newline="")
 
 
 def _replay(spool: "SpooledTemporaryFile[str]") -> Iterator[Markup]:

@@ -115,7 +115,8 @@ def _passages(report: Report) -> Iterator[RenderableType]:
     """Labels stand in a margin of their own: they survive a pipe, and no text can imitate one."""
     seen: set[Tone] = set()
     worded = (stretch for stretch in stretches(report) if stretch.text.strip())
-    for tone, group in groupby(worded, lambda stretch: stretch.tone or "skipped"):
+    for found, group in groupby(worded, lambda stretch: stretch.tone):
+        tone: Tone = found or "skipped"
         run = list(group)
         words = inert((report.text or "")[int(run[0].start) : int(run[-1].end)]).split()
         if tone not in FLAGGED and len(words) > 3 * _CONTEXT_WORDS:
@@ -137,9 +138,11 @@ def _headline(item: Evidence) -> Text:
 def _explanation(item: Evidence, report: Report) -> Iterator[Text]:
     yield Text("Gives the verdict." if item.summary == report.reason else inert_line(item.summary))
     if item.value is not None:
-        measured = (wording.number(item.value), wording.place(item, report))
+        # A statistic's own sentence already places it.
+        place = "" if item.kind == "statistic" else wording.place(item, report)
+        measured = (wording.number(item.value), place)
         yield Text(f"Measured: {', '.join(filter(None, measured))}", "dim")
-    if report.text and item.locations:
+    if report.text and item.locations and "phrases" not in item.details:
         quoted = (report.text[start:end] for start, end in item.locations[:_MAX_EXCERPTS])
         excerpts = dict.fromkeys(f'"{wording.shorten(" ".join(q.split()), 60)}"' for q in quoted)
         more = len(item.locations) - _MAX_EXCERPTS

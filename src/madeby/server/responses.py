@@ -17,8 +17,10 @@ from madeby.server.schemas import Batch, Bundle, ExportFormat, ReportFormat
 _CHUNK_CHARACTERS = 2**16
 _EXPORT_TYPES = {"csv": "text/csv", "jsonl": "application/jsonl", "html": "text/html"}
 
-REPORT_CONTENT = {"model": Report | Bundle, "content": {"text/html": {}}}
-EXPORT_CONTENT = {"content": {media_type: {} for media_type in _EXPORT_TYPES.values()}}
+REPORT_CONTENT: dict[str, object] = {"model": Report | Bundle, "content": {"text/html": {}}}
+EXPORT_CONTENT: dict[str, object] = {
+    "content": {media_type: {} for media_type in _EXPORT_TYPES.values()}
+}
 
 
 def report_response(report: Report, format: ReportFormat) -> Response:

@@ -20,11 +20,13 @@ class _Input(BaseModel):
 
 
 class ScannerOptions(_Input):
-    false_alarm_rate: float | None = Field(None, gt=0, lt=0.5, description="0.01 is 1%.")
-    explain: bool = Field(False, description="Add the costly statistics.")
-    include_text: bool = Field(False, description="Add the text, for highlighting and search.")
-    watermarks: bool = Field(False, description="Check the server's watermark keys.")
-    archive: bool = Field(False, description="Match against the server's archive.")
+    false_alarm_rate: float | None = Field(default=None, gt=0, lt=0.5, description="0.01 is 1%.")
+    explain: bool = Field(default=False, description="Add the costly statistics.")
+    include_text: bool = Field(
+        default=False, description="Add the text, for highlighting and search."
+    )
+    watermarks: bool = Field(default=False, description="Check the server's watermark keys.")
+    archive: bool = Field(default=False, description="Match against the server's archive.")
     text_column: Name = "text"
     id_column: Name = "id"
 
@@ -34,7 +36,7 @@ class BatchOptions(ScannerOptions):
 
 
 class ScanOptions(BatchOptions):
-    store: bool = Field(True, description="Keep the report in history.")
+    store: bool = Field(default=True, description="Keep the report in history.")
     format: ReportFormat = "json"
 
 
@@ -52,19 +54,19 @@ class TextBatch(BatchOptions):
 
 
 class Paging(_Input):
-    limit: int = Field(50, ge=1, le=500)
-    offset: int = Field(0, ge=0, le=2**31)
+    limit: int = Field(default=50, ge=1, le=500)
+    offset: int = Field(default=0, ge=0, le=2**31)
 
 
 class Search(Paging):
-    q: str = Field("", max_length=MAX_NAME_LENGTH)
+    q: str = Field(default="", max_length=MAX_NAME_LENGTH)
 
 
 class ScanSearch(Search):
     verdict: Verdict | None = None
-    batch: str | None = Field(None, description="A batch's id, or `none` for single scans.")
+    batch: str | None = Field(default=None, description="A batch's id, or `none` for single scans.")
     sort: str = Field(
-        "-created", pattern="^-?(created|input|name|verdict|probability|ai_share|words)$"
+        default="-created", pattern="^-?(created|input|name|verdict|probability|ai_share|words)$"
     )
 
 

@@ -17,14 +17,14 @@ _MOST_WORKERS_BY_DEFAULT = 8
 class ServerSettings(Settings):
     database_url: SecretStr | None = None
     broker_url: SecretStr | None = None
-    allowed_hosts: Annotated[list[str], NoDecode] = []
+    allowed_hosts: Annotated[list[str], NoDecode] = Field(default_factory=list)
     retention_days: float | None = Field(default=None, gt=0, le=36_500)
     workers: PositiveInt = Field(
         default_factory=lambda: min(thread_count(), _MOST_WORKERS_BY_DEFAULT)
     )
     queue: PositiveInt = 128
     scan_seconds: float = Field(default=1800, gt=0, le=86_400)
-    watermark_keys: Annotated[list[Path], NoDecode] = []
+    watermark_keys: Annotated[list[Path], NoDecode] = Field(default_factory=list)
     archive: Path | None = None
     trust_list: Path | None = None
     custom_model: Path | None = None

@@ -130,7 +130,7 @@ class SpeechAnalyser:
         return Evidence(
             signal="classifier",
             kind="learned",
-            summary=_SUMMARIES[verdict],
+            summary=reading.caveat or _SUMMARIES[verdict],
             leans=reading.leans,
             supports=verdict,
             false_alarm_rate=reading.false_alarm_rate,

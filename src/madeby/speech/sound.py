@@ -10,7 +10,7 @@ Samples = NDArray[np.int16]
 
 
 def as_floats(samples: Samples) -> Floats:
-    return samples.astype(np.float32) / 2**15
+    return samples.astype(np.float32) / np.float32(2**15)
 
 
 def power_spectra(frames: Floats) -> Floats:

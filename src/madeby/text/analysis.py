@@ -13,16 +13,23 @@ from madeby.models.reference import place
 from madeby.models.trained import Model
 from madeby.options import Options
 from madeby.parallel import spread
-from madeby.report import Evidence, Report, Span, Verdict
+from madeby.report import Evidence, Label, Report, Span, Verdict
 from madeby.text import explanation, predictability
 from madeby.text.eligibility import Selection, select
 from madeby.text.judgement import Judgement, judge
 from madeby.text.prose import Prose, Sentence, read_prose
+from madeby.text.sentences import Labels
 from madeby.text.spans import Coverage, join_spans
 from madeby.verdict import WHOLLY_AI_SHARE, decide
 from madeby.watermark import MAKERS_MARKS_NOTE
 
 _RELIABLE_SHARE = 0.2
+_SUMMARIES = {
+    "ai": "The text reads as AI-written.",
+    "human": "The text reads like human writing.",
+    "inconclusive": "The score lies in the grey zone: too high to clear the text, and too common "
+    "among human writers to count against it.",
+}
 _PREDATES_CHATBOTS = (
     "This stands in a source dated before November 2022, so it is not counted as AI, and too "
     "little is left to judge."
@@ -89,12 +96,7 @@ class TextAnalyser:
         elif verdict == "ai" and share < WHOLLY_AI_SHARE:
             verdict, summary = "mixed", _describe_passages(spans, share)
         else:
-            summary = {
-                "ai": "The text reads as AI-written.",
-                "human": "The text reads like human writing.",
-                "inconclusive": "The score lies in the grey zone: too high to clear the text, "
-                "and too common among human writers to count against it.",
-            }[reading.verdict]
+            summary = reading.caveat or _SUMMARIES[reading.verdict]
         return Evidence(
             signal="classifier",
             kind="learned",
@@ -155,11 +157,13 @@ def _label(
     marked = Coverage(
         where for item in checked if item.kind == "verified" for where in item.locations
     )
-    scored = zip(*judged.sentences, strict=True) if judged else ()
-    found = dict(zip(selection.sentences, scored, strict=True))
+    labels, chances = judged.sentences if judged else Labels([], [])
+    label_of = dict(zip(selection.sentences, labels, strict=True))
+    chance_of = dict(zip(selection.sentences, chances, strict=True))
     labelled = {}
     for sentence in prose.sentences:
-        label, chance = found.get(sentence, ("human" if sentence in old else "skipped", None))
+        label: Label = label_of.get(sentence) or ("human" if sentence in old else "skipped")
+        chance = chance_of.get(sentence)
         if sentence in marked:
             label, chance = "ai", None
         span = Span(start=sentence.start, end=sentence.end, label=label, probability=chance)

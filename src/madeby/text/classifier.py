@@ -44,6 +44,8 @@ class Blend:
     """A passage of this length counts half."""
     search_cost: float = 2.0
     """What a passage's score loses for being the best of many."""
+    contrast: float = 0.0
+    """How much a passage gains by standing in a document that otherwise reads as human."""
     sentence_features: float = 0.5
     sentence_patterns: float = 0.0
     sentence_offset: float = 0.0

@@ -95,7 +95,7 @@ def statistic(model: Model, signal: str, value: float, **fields: Any) -> Evidenc
     else:
         summary = comparison(placed, lower, higher, "human texts")
     unusual = side == ai_side and min(percentile, 100 - percentile) <= _UNUSUAL_PERCENT
-    leans = "ai" if unusual else None
+    leans: Literal["ai"] | None = "ai" if unusual else None
     return Evidence(
         signal=signal, kind="statistic", summary=summary, leans=leans, **placed, **fields
     )

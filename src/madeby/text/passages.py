@@ -59,7 +59,7 @@ def strongest(runs: Runs, blend: Blend) -> Strongest:
     # A longer document offers more passages, so the best of them is higher by chance alone.
     length = max(1.0, float(runs.tokens[0]) / _USUAL_TOKENS)
     scores = features + patterns + trust * blend.offset
-    scores[1:] -= blend.search_cost + np.log(length)
+    scores[1:] -= blend.search_cost + np.log(length) + blend.contrast * min(scores[0], 0)
     best = int(np.argmax(scores))
     figures = (float(values[best]) for values in (scores, features, patterns))
     return Strongest(int(runs.first[best]), int(runs.end[best]), *figures)

@@ -23,7 +23,8 @@ def cross_fit(
 ) -> tuple[Head, Floats]:
     """The mean of the folds' heads, added to `base` if given, and the held-out log-odds."""
     offset = base(features.astype(np.float32)) if base else None
-    heads, scores = [], np.zeros(len(features), np.float32)
+    heads: list[Head] = []
+    scores = np.zeros(len(features), np.float32)
     for fold in np.unique(folds).tolist():
         progress("Fitting", len(heads), len(np.unique(folds)))
         held = folds == fold

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from madeby.document import Item, Unreadable
+from madeby.document import Item, Row, Unreadable
 from madeby.readers import read, tables
-from madeby.readers.row import Row
 from madeby.readers.tables.records import column_key
 
 Truth = Literal["human", "ai", "polished", "mixed"]

@@ -1,10 +1,11 @@
 """A report from watermark evidence alone, with no classifier and no download."""
 
 from madeby.document import Document, Item, Unreadable
+from madeby.ranges import merged
 from madeby.report import Report, Span
 from madeby.verdict import decide
 from madeby.watermark import MAKERS_MARKS_NOTE
-from madeby.watermark.check import WatermarkCheck, marked_share, merged
+from madeby.watermark.check import WatermarkCheck, marked_share
 
 
 def detect(check: WatermarkCheck, item: Item) -> Report:

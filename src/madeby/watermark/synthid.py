@@ -50,7 +50,8 @@ class SynthID:
         return (previous < 0) | (distance > self._settings.context_history_size)
 
     def _cells(self, grams: NDArray[np.int64]) -> NDArray[np.int64]:
-        return ((_hash(grams)[:, None] + self._layers) * _MULTIPLIER + 1) % len(self._table)
+        mixed: NDArray[np.int64] = (_hash(grams)[:, None] + self._layers) * _MULTIPLIER + 1
+        return mixed % len(self._table)
 
 
 def _hash(grams: NDArray[np.int64]) -> NDArray[np.int64]:

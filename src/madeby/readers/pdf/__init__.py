@@ -1,4 +1,4 @@
-"""PDF: from placed characters back to paragraphs. Runs in a worker, as PDFium is not thread-safe."""
+"""PDF: from placed characters back to paragraphs. In a worker: PDFium is not thread-safe."""
 
 from collections.abc import Iterator
 

@@ -21,7 +21,7 @@ def mend(blocks: list[Block]) -> Iterator[Block]:
     breaks = _BROKEN.findall(text)
     whole = set(_WORD.findall(_BROKEN.sub(" ", text))) if breaks else set()
     compounds = {pair for word in whole for pair in pairwise(word.split("-"))}
-    # Word processors and browsers do not hyphenate unless asked, so every hyphen may be the author's.
+    # Word processors and browsers hyphenate only if asked, so each hyphen may be the author's.
     splits = sum(_is_word(a + b) and not (_is_word(a) and _is_word(b)) for a, b in breaks)
     hyphenates = splits > len(breaks) / 5
 

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from madeby.document import Document, Unreadable
+from madeby.document import Document, Row, Unreadable
 from madeby.errors import InputError
 from madeby.readers.file import READ_ERRORS, File, failure, printable
 from madeby.readers.limits import check_length
-from madeby.readers.row import Row
 from madeby.readers.tables import delimited, json_lines, xlsx
 from madeby.readers.tables.records import Record, column_key, missing_column
 

@@ -20,7 +20,8 @@ _COLUMNS_SHOWN = 12
 def lines(file: File) -> Iterator[str]:
     """Lines with their endings. One that is too long comes cut, still longer than the limit."""
     text = io.TextIOWrapper(file.stream(), encoding_of(file.head), STRAY_BYTES, newline="")
-    while line := rest := text.readline(MAX_ROW_CHARACTERS + 1):
+    while line := text.readline(MAX_ROW_CHARACTERS + 1):
+        rest = line
         while len(rest) > MAX_ROW_CHARACTERS and rest[-1] not in "\r\n":
             rest = text.readline(MAX_ROW_CHARACTERS + 1)
         # Joining files leaves their byte-order marks at the starts of lines.

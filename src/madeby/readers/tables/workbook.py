@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from tempfile import TemporaryFile
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from lxml import etree
 from openpyxl.reader.excel import ExcelReader
@@ -71,7 +71,7 @@ class _Reader(ExcelReader):
         self._ends = array("Q", [0])
 
     def read_strings(self) -> None:
-        listed = self.package.find(SHARED_STRINGS)
+        listed = cast(Any, self.package).find(SHARED_STRINGS)
         if listed is None:
             return
         with self.archive.open(listed.PartName[1:]) as source:
@@ -80,8 +80,8 @@ class _Reader(ExcelReader):
                 self._strings.write("".join(piece.text or "" for piece in pieces).encode())
                 self._ends.append(self._strings.tell())
                 item.clear()
-                if item.getprevious() is not None:
-                    del item.getparent()[0]
+                if item.getprevious() is not None and (parent := item.getparent()) is not None:
+                    del parent[0]
         self.shared_strings: Any = self
 
     def __getitem__(self, index: int) -> str:

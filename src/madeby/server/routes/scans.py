@@ -2,7 +2,7 @@
 
 import asyncio
 from concurrent.futures import Future
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -83,7 +83,7 @@ def delete_history(server: Server, owner: Owner) -> None:
 async def _unless_client_leaves(request: Request, scanning: Future[Report]) -> Report:
     """A scan that nobody waits for gives up its turn."""
     result = asyncio.wrap_future(scanning)
-    leaving = asyncio.ensure_future(request.receive())
+    leaving: asyncio.Future[Any] = asyncio.ensure_future(request.receive())
     try:
         await asyncio.wait([result, leaving], return_when=asyncio.FIRST_COMPLETED)
         if not result.done():

@@ -143,5 +143,5 @@ def _count(connection: Connection, wanted: ColumnElement[bool]) -> int:
     return connection.scalar(select(func.count()).where(wanted)) or 0
 
 
-def _report(row: Row[Any, Any]) -> Report:
+def _report(row: Row[*tuple[Any, ...]]) -> Report:
     return Report.model_validate_json(row.report)

@@ -51,7 +51,6 @@ class Cluster:
         """Run a Celery worker until it is told to stop."""
         runner = Runner(self._settings, database)
 
-        @self._celery.task(name=_TASK, shared=False)
         def work() -> None:
             worked = runner.run_next_job(self.wake)
             while worked:
@@ -60,6 +59,7 @@ class Cluster:
         def stop(**_: Any) -> None:
             runner.stop()
 
+        self._celery.task(name=_TASK, shared=False)(work)
         signals.worker_shutting_down.connect(stop, weak=False)
         # With a receiver here, Celery leaves logging as it is.
         signals.setup_logging.connect(lambda **_: None, weak=False)

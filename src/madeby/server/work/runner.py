@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from sqlalchemy.exc import SQLAlchemyError
 
@@ -102,7 +102,7 @@ class Runner:
             raise _StoppingError
         try:
             seconds = self._settings.scan_seconds
-            return worker.call(scanning.guarded, function, *args, seconds=seconds)
+            return cast(Result, worker.call(scanning.guarded, function, *args, seconds=seconds))
         except CrashError:
             if self.stopping.is_set():
                 raise _StoppingError from None

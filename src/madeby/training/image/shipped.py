@@ -53,8 +53,8 @@ def _card(
 
 Tells generated pictures from photographs and human-made pictures by their pixels. A small network
 reads the first {max(backbone.LAYERS)} layers of {backbone.DINO.repository} (Apache-2.0) on the
-middle square at {VIEW_SIDE} px, and five measures of fine detail add to its score by fitted weights.
-Every training picture was resized and most were cropped or recompressed, whatever their class.
+middle square at {VIEW_SIDE} px, and five measures of fine detail add to its score by fitted
+weights. Every training picture was resized and most were cropped or recompressed, in both classes.
 
 ## Measured
 

@@ -60,9 +60,11 @@ training clip was also put through reverberation, noise, filters and codecs, wha
 
 The model is the mean of {FOLDS} members, each trained without some of the sources. Every clip here
 was scored by the member that never saw its source, and these scores also set the thresholds. On
-{len(real):,} real and {len(ai):,} synthetic clips as they are: {cards.ranking(real[:, 0], ai[:, 0])}.
+{len(real):,} real and {len(ai):,} synthetic clips as they are:
+{cards.ranking(real[:, 0], ai[:, 0])}.
 After wear: {cards.ranking(real[:, 1], ai[:, 1])}. The default false-alarm rate is
-{fitted.calibration.default_rate:.0%} a recording. `docs/accuracy.md` has the figures on test sources.
+{fitted.calibration.default_rate:.0%} a recording. `docs/accuracy.md` has the figures on
+test sources.
 
 ## Limits
 

@@ -48,7 +48,8 @@ def _reverberated(sound: Sound, rng: np.random.Generator) -> Sound:
 
 def _noise(sound: Sound, rng: np.random.Generator) -> Sound:
     if rng.random() < 0.25:  # Babble, from the speech itself.
-        return np.sum([np.roll(sound[::-1], rng.integers(len(sound))) for _ in range(6)], axis=0)
+        voices = (np.roll(sound[::-1], rng.integers(len(sound))) for _ in range(6))
+        return sum(voices, np.zeros_like(sound))
     slope = np.linspace(0, -rng.uniform(0, 35), 7) + rng.normal(0, 3, 7)
     return _filtered(rng.normal(size=len(sound)), slope)
 

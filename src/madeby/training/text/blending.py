@@ -66,12 +66,13 @@ def _fit_passages(held: Sequence[HeldOut]) -> Blend:
         thresholds = np.quantile(scores[is_human], 1 - _RATES)
         return float(worth @ (scores[:, None] > thresholds).mean(axis=1))
 
-    choices = {
-        "patterns": [blend.patterns * factor for factor in (0.7, 1.4, 2.0)],
-        "search_cost": [0.0, 1.0, 3.0],
-        "edited_discount": [1.0, 2.0],
-        "half_trust_tokens": [30.0, 120.0],
-    }
+    choices = [
+        *({"edited_discount": discount} for discount in (1.0, 2.0)),
+        *({"patterns": blend.patterns * factor} for factor in (0.7, 1.4)),
+        *({"search_cost": cost} for cost in (0.0, 0.5, 1.0)),
+        *({"contrast": c, "search_cost": cost} for c in (0.4, 0.8) for cost in (0.0, 0.5, 1.0)),
+        *({"half_trust_tokens": tokens} for tokens in (30.0, 120.0)),
+    ]
     return _search(blend, choices, merit)
 
 
@@ -91,12 +92,12 @@ def _fit_sentences(held: Sequence[HeldOut], blend: Blend) -> Blend:
     blend = replace(
         blend, sentence_features=features, sentence_patterns=patterns, sentence_offset=offset
     )
-    choices = {
-        "switch_chance": [0.02, 0.05, 0.2],
-        "sentence_offset": [offset + shift for shift in (-0.6, -0.3, 0.3)],
-        "sentence_features": [features * factor for factor in (0.7, 1.3)],
-        "sentence_patterns": [patterns * factor for factor in (0.7, 1.3)],
-    }
+    choices = [
+        *({"switch_chance": chance} for chance in (0.05, 0.15, 0.2)),
+        *({"sentence_offset": offset + shift} for shift in (-0.6, -0.3, 0.3)),
+        *({"sentence_features": features * factor} for factor in (0.7, 1.3)),
+        *({"sentence_patterns": patterns * factor} for factor in (0.7, 1.3)),
+    ]
     return _search(blend, choices, merit)
 
 
@@ -106,12 +107,11 @@ def _regress(signals: np.ndarray, is_ai: Sequence[bool]) -> list[float]:
 
 
 def _search(
-    blend: Blend, choices: Mapping[str, Sequence[float]], merit: Callable[[Blend], float]
+    blend: Blend, changes: Sequence[Mapping[str, float]], merit: Callable[[Blend], float]
 ) -> Blend:
-    """One number at a time."""
+    """Try each change in turn, and keep those that help."""
     best = merit(blend)
-    for name, values in choices.items():
-        for value in values:
-            if (reached := merit(tried := replace(blend, **{name: value}))) > best:
-                blend, best = tried, reached
+    for change in changes:
+        if (reached := merit(tried := replace(blend, **change))) > best:
+            blend, best = tried, reached
     return blend

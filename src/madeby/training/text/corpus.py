@@ -61,7 +61,7 @@ class Corpus:
 
     def openings(self) -> list[Example]:
         """Far more texts than `sample` gives, for the word patterns, which are cheap to fit."""
-        examples = []
+        examples: list[Example] = []
         for (source, label), rows in self._groups.items():
             if label in ("human", "ai"):
                 quota = _QUOTAS[label].get(source, _DEFAULT_QUOTA[label]) * _OPENINGS_PER_EXCERPT

@@ -31,7 +31,7 @@ def mean_classifier(members: Sequence[Classifier], blend: Blend) -> Classifier:
     return Classifier(
         Head.sum([member.passage_head for member in members]),
         Head.sum([member.sentence_head for member in members]),
-        patterns.astype(np.float16),
+        np.asarray(patterns, np.float16),
         blend,
     )
 

@@ -11,6 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from madeby.text import ngrams, style
 from madeby.text.classes import Authorship
 from madeby.text.windows import WINDOW_TOKENS
+from madeby.training.cross_fit import source_weights
 from madeby.training.text.examples import Example
 
 _MIN_TEXTS = 3
@@ -41,9 +42,15 @@ class PatternData:
         self._rows = counts[:, self._kept]
         self._rows.data *= self._rarity[self._rows.indices]
         self._is_ai = np.array([example.label == Authorship.AI for example in examples])
+        weights = source_weights([f"{example.source} {example.label}" for example in examples])
+        self._weights = weights / weights.mean()
+
+    def scores(self, weights: NDArray[np.float16]) -> NDArray[np.float64]:
+        scores: NDArray[np.float64] = self._rows @ (weights[self._kept] / self._rarity)
+        return scores / WINDOW_TOKENS
 
     def fit(self, chosen: NDArray[np.bool_]) -> NDArray[np.float16]:
-        """A weight for each bucket. Summed over a token's n-grams and averaged, they are log-odds."""
+        """A weight a bucket. Summed over each token's n-grams and averaged, they are log-odds."""
         model = LogisticRegression(
             C=_FREEDOM,
             solver="liblinear",
@@ -52,7 +59,7 @@ class PatternData:
             fit_intercept=False,
             class_weight="balanced",
             random_state=0,
-        ).fit(self._rows[chosen], self._is_ai[chosen])
+        ).fit(self._rows[chosen], self._is_ai[chosen], self._weights[chosen])
         weights = np.zeros(2**ngrams.BUCKET_BITS, np.float16)
         weights[self._kept] = model.coef_[0] * self._rarity * WINDOW_TOKENS
         return weights

@@ -1,14 +1,16 @@
 """Train the text model that ships with madeby."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from madeby.models.trained import Model
+from madeby.text.classes import Authorship
 from madeby.text.classifier import Blend, Classifier
 from madeby.training.feature_store import Progress
 from madeby.training.folds import assign_folds
@@ -26,6 +28,7 @@ from madeby.training.text.thresholds import fit_thresholds
 
 SCALE = 0.5
 FOLDS = 5
+_HARD_HUMANS = 1200
 
 
 def retrain(data: Path, out: Path, progress: Progress) -> Model:
@@ -33,17 +36,36 @@ def retrain(data: Path, out: Path, progress: Progress) -> Model:
     progress("Reading the texts", 0, 1)
     corpus = Corpus(data / "train", Path("data/writing"))
     examples = corpus.sample(SCALE)
-    states = load_states(examples, progress)
     fold_of = assign_folds([e.family for e in examples], [e.label for e in examples], FOLDS)
+    progress("Fitting word patterns", 0, 1)
+    patterns, suspected = fit_patterns(corpus.openings(), fold_of)
+    examples += _hard_humans(suspected, {example.id for example in examples})
     folds = np.array([fold_of[example.family] for example in examples])
-    openings = corpus.openings()
-    opening_folds = np.array([fold_of.get(example.family, -1) for example in openings])
-    patterns = PatternData(openings)
-    weights = [patterns.fit(opening_folds != fold) for fold in range(FOLDS)]
-    members = fit_members(examples, states, folds, weights, progress)
+    states = load_states(examples, progress)
+    members = fit_members(examples, states, folds, patterns, progress)
     sources = json.loads((data / "sources.json").read_text(encoding="utf-8"))["train"]
     used = {name: sources[name] for name in {e.source for e in examples} & sources.keys()}
     return finish(members, hold_out(members, folds, examples, states), used, out, progress)
+
+
+def fit_patterns(
+    openings: Sequence[Example], fold_of: Mapping[str, int]
+) -> tuple[list[NDArray[np.float16]], list[Example]]:
+    """Weights for each fold, and the human texts, from the one that they take most for AI."""
+    folds = np.array([fold_of.get(example.family, -1) for example in openings])
+    data = PatternData(openings)
+    weights = [data.fit(folds != fold) for fold in range(FOLDS)]
+    scores = np.choose(folds.clip(min=0), [data.scores(own) for own in weights])
+    ranked = (openings[index] for index in np.argsort(-scores) if folds[index] >= 0)
+    return weights, [example for example in ranked if example.label == Authorship.HUMAN]
+
+
+def _hard_humans(suspected: Sequence[Example], taken: set[str]) -> list[Example]:
+    fresh = (example for example in suspected if example.id not in taken)
+    return [
+        replace(example.part(0, len(example.windows[0].sentence_lengths)), natural=False)
+        for example in islice(fresh, _HARD_HUMANS)
+    ]
 
 
 def fit_members(
