@@ -32,7 +32,7 @@ def site(tmp_path_factory):
     human, ai = marked_up("😀😀 " + human_text(4)), marked_up(AI_ESSAY)
     pages = {
         "article.html": f'<nav>Menu</nav><article>{human}<div id="ai">{ai}</div></article>',
-        "feed.html": f'<article>{ai}</article><hr style="margin: 4000px"><article>{human}</article>',
+        "feed.html": f'<article>{ai}</article><hr style="margin:999em"><article>{human}</article>',
     }
     for name, body in pages.items():
         (folder / name).write_text(f'<!doctype html><meta charset="utf-8">{body}', encoding="utf-8")

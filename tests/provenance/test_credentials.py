@@ -128,7 +128,7 @@ def test_no_credentials_give_no_evidence(content):
 
 
 def test_malformed_credentials_are_not_taken_for_none():
-    evidence = check(signed(AI).replace(b"c2pa.claim", b"c2pa.xxxxx"))
+    evidence = check(signed(AI).replace(b"instanceID", b"\xff" * 10))
     assert (evidence.kind, evidence.details["status"]) == ("note", "unreadable")
 
 

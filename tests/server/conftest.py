@@ -61,7 +61,15 @@ def cluster():
         postgres = [programs / "postgres", "-D", "data", "-F", "-k", folder, "-p", str(database)]
         redis = ["redis-server", "--bind", "127.0.0.1", "--port", str(broker), "--save", ""]
         with running(postgres, database, **as_user), running(redis, broker, cwd=folder):
-            ready = [programs / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(database)]
+            ready = [
+                programs / "pg_isready",
+                "-qU",
+                "madeby",
+                "-h",
+                "127.0.0.1",
+                "-p",
+                str(database),
+            ]
             serving.eventually(lambda: subprocess.call(ready) == 0)
             yield {
                 "MADEBY_DATABASE_URL": f"postgresql://madeby@127.0.0.1:{database}/postgres",

@@ -162,6 +162,7 @@ def test_schemathesis_finds_nothing(server, tmp_path):
     command = [
         *(Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json"),
         *("--checks", ",".join(checks), "--max-examples", "10", "--seed", "1"),
+        *("--header", f"Authorization: Bearer {server.add_key('schemathesis')}"),
         *("--phases", "fuzzing,coverage", "--exclude-path", "/v1/models/download"),
     ]
     done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)

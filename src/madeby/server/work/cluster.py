@@ -42,7 +42,7 @@ class Cluster:
         """Leave a message, unless one is waiting. Whoever finds work by it leaves the next."""
         try:
             with self._celery.connection_for_write(transport_options=_TIMEOUTS) as connection:
-                if not connection.SimpleQueue(_QUEUE).qsize():
+                if not _messages_waiting(connection):
                     self._celery.send_task(_TASK, connection=connection)
         except (OperationalError, ChannelError, RedisError, OSError) as error:
             log.warning("The broker cannot be reached (%s).", type(error).__name__)
@@ -71,3 +71,10 @@ class Cluster:
                 *("--without-gossip", "--without-mingle", "--without-heartbeat"),
             ]
         )
+
+
+def _messages_waiting(connection: Any) -> int:
+    try:
+        return int(connection.SimpleQueue(_QUEUE).qsize())
+    except ChannelError:  # Redis keeps no empty list, which Kombu reports as a missing queue.
+        return 0
