@@ -84,7 +84,7 @@ def found(humans: list[str], options: argparse.Namespace) -> None:
             texts = kept(
                 key.with_suffix(".json"),
                 lambda key=key, prompts=prompts: generate(
-                    key, prompts, model=options.model, min_tokens=200, dtype="bfloat16"
+                    key, prompts, model=options.model, min_tokens=200
                 ),
             )
             check = WatermarkCheck([key])

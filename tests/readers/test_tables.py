@@ -41,6 +41,7 @@ JSON_LINES = "".join(json.dumps({"id": int(key), "text": text}) + "\n\n" for key
         ("a.csv.gz", gzip.compress(as_csv(PLAIN).encode(), mtime=0)),
         ("a.jsonl", JSON_LINES.encode()),
         ("a.json", json.dumps([{"id": key, "text": text} for key, text in ROWS]).encode()),
+        ("a.jsonl", json.dumps([{"id": k, "text": text} for k, text in ROWS], indent=1).encode()),
         ("a.xlsx", as_xlsx(UNTIDY)),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -113,6 +113,8 @@ def _explain_office_file(file: File) -> str:
 def _text_format(suffix: str, text: str, text_column: str) -> Format:
     if _HTML_PAGE.match(text):
         return "html"
+    if suffix in _TEXT_SUFFIXES["jsonl"].split() and text.lstrip().startswith("["):
+        return "json"
     for format_, suffixes in _TEXT_SUFFIXES.items():
         if suffix in suffixes.split():
             return format_
