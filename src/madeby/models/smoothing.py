@@ -23,3 +23,8 @@ def smooth(evidence: Sequence[float], switch_chance: float) -> NDArray[np.float6
     total = np.clip(np.sum([before, evidence, after], axis=0), -_LIMIT, _LIMIT)
     chances: NDArray[np.float64] = 1 / (1 + np.exp(-total))
     return chances
+
+
+def runs_of(marked: NDArray[np.bool_]) -> list[tuple[int, int]]:
+    edges = np.flatnonzero(np.diff(marked, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))

@@ -13,7 +13,7 @@ from madeby.isolation import isolated
 from madeby.models.calibration import Reading, Scored
 from madeby.models.head import Floats, Head
 from madeby.models.reference import place
-from madeby.models.smoothing import smooth
+from madeby.models.smoothing import runs_of, smooth
 from madeby.models.trained import Model
 from madeby.options import Options
 from madeby.parallel import spread
@@ -109,12 +109,9 @@ class SpeechAnalyser:
         chances = smooth(odds, _SWITCH_CHANCE)
         is_ai = np.zeros(len(odds), bool)
         if reading.verdict == "ai":
-            edges = np.flatnonzero(np.diff(chances > 0.5, prepend=False, append=False))
-            for first, end in edges.reshape(-1, 2):
-                is_ai[first:end] = self._stands_out(judged.windows[first:end])
-            is_ai[judged.best.first : judged.best.end] |= (
-                chances[judged.best.first : judged.best.end] > 0.5
-            )
+            for first, end in runs_of(chances > 0.5):
+                in_best = first < judged.best.end and judged.best.first < end
+                is_ai[first:end] = in_best or self._stands_out(judged.windows[first:end])
             if not is_ai.any():
                 is_ai[judged.best.first : judged.best.end] = True
         return chances, is_ai

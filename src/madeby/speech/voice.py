@@ -5,6 +5,7 @@ import threading
 import numpy as np
 from numpy.typing import NDArray
 
+from madeby.models.smoothing import runs_of
 from madeby.speech.sound import RATE, Samples, as_floats
 
 FRAME = 512
@@ -19,12 +20,11 @@ _detectors = threading.local()
 def speech_frames(samples: Samples) -> tuple[NDArray[np.intp], float]:
     """The frames that hold speech or border on it, and the seconds of speech itself."""
     chances = _chances(samples)
-    edges = np.flatnonzero(np.diff(chances > _LIKELY, prepend=False, append=False))
     kept, voiced = np.zeros(len(chances), bool), 0
-    for start, end in edges.reshape(-1, 2):
+    for start, end in runs_of(chances > _LIKELY):
         if np.sum(chances[start:end] > _SURE) >= _MIN_SURE_FRAMES:
             kept[max(0, start - _MARGIN_FRAMES) : end + _MARGIN_FRAMES] = True
-            voiced += int(end - start)
+            voiced += end - start
     return np.flatnonzero(kept), voiced * FRAME_SECONDS
 
 

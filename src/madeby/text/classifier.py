@@ -44,13 +44,15 @@ class Blend:
     """A passage of this length counts half."""
     search_cost: float = 2.0
     """What a passage's score loses for being the best of many."""
-    contrast: float = 0.0
-    """How much a passage gains by standing in a document that otherwise reads as human."""
+    human_mean: float = -1.5
+    human_spread: float = 1.5
+    """These two describe the scores of human excerpts."""
     sentence_features: float = 0.5
     sentence_patterns: float = 0.0
     sentence_offset: float = 0.0
     switch_chance: float = 0.1
-    unaccused_caution: float = 1.0
+    marked_above: float = 2.5
+    """In a document that scores lower and is not accused, no sentence is marked as AI."""
     edited_above: float = 3.0
     rewritten_above: float = 2.0
 

@@ -1,5 +1,6 @@
 """Score a document by the whole of it or by its most AI-like passage, whichever says more."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from madeby.text.classifier import Blend, Classifier, Traces
 
 MIN_PASSAGE_TOKENS = 32
 _USUAL_TOKENS = 200
+_UNUSUAL_SPREADS = 1.5
 _STARTS_PER_LENGTH = 6
 
 
@@ -56,13 +58,31 @@ def strongest(runs: Runs, blend: Blend) -> Strongest:
     trust = runs.tokens / (runs.tokens + blend.half_trust_tokens)
     features = trust * blend.features * ai_odds(runs.logits, blend.edited_discount)
     patterns = trust * blend.patterns * runs.patterns
-    # A longer document offers more passages, so the best of them is higher by chance alone.
-    length = max(1.0, float(runs.tokens[0]) / _USUAL_TOKENS)
     scores = features + patterns + trust * blend.offset
-    scores[1:] -= blend.search_cost + np.log(length) + blend.contrast * min(scores[0], 0)
+    scores[1:] = _among_many(scores[1:] - blend.search_cost, float(runs.tokens[0]), blend)
     best = int(np.argmax(scores))
     figures = (float(values[best]) for values in (scores, features, patterns))
     return Strongest(int(runs.first[best]), int(runs.end[best]), *figures)
+
+
+def stands_out(classifier: Classifier, traces: Traces, passage: slice) -> bool:
+    """Whether a passage is unusual for a human by itself, in a document of this length."""
+    blend = classifier.blend
+    alone = strongest(find_runs(classifier, traces.part(passage)), blend).score
+    score = _among_many(np.array([alone], np.float32), float(traces.tokens.sum()), blend)[0]
+    return bool(score > blend.human_mean + _UNUSUAL_SPREADS * blend.human_spread)
+
+
+def _among_many(scores: Floats, tokens: float, blend: Blend) -> Floats:
+    """A long document offers more passages, so the best of them is higher by chance alone.
+
+    Each score becomes the one that is as rare in a single excerpt, taking human scores as normal.
+    """
+    tries = max(1.0, tokens / _USUAL_TOKENS)
+    above = scores - np.float32(blend.human_mean)
+    rarity = above * np.abs(above) - 2 * blend.human_spread**2 * math.log(tries)
+    corrected: Floats = blend.human_mean + np.sign(rarity) * np.sqrt(np.abs(rarity))
+    return corrected
 
 
 def _ranges(count: int) -> Iterator[tuple[NDArray[np.int64], NDArray[np.int64]]]:

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from madeby.models.head import Floats
-from madeby.models.smoothing import smooth
+from madeby.models.smoothing import runs_of, smooth
 from madeby.report import Label, Verdict
 from madeby.text.classes import edited_odds
 from madeby.text.classifier import Blend, Classifier, Traces
-from madeby.text.passages import Strongest
+from madeby.text.passages import Strongest, stands_out
 from madeby.text.windows import WINDOW_TOKENS
 
 _HALF_TRUST_TOKENS = 12
@@ -25,10 +25,13 @@ class Labels(NamedTuple):
 def label_sentences(
     classifier: Classifier, traces: Traces, best: Strongest, verdict: Verdict
 ) -> Labels:
-    """`verdict` is the document's: without an accusation, a sentence needs more to be marked."""
-    blend = classifier.blend
-    chances = chances_of_ai(traces, blend, 0 if verdict == "ai" else blend.unaccused_caution)
-    is_ai = (chances > 0.5) & (verdict != "human")
+    """`verdict` is the document's."""
+    chances = chances_of_ai(traces, classifier.blend)
+    is_ai = np.zeros(len(chances), bool)
+    if verdict == "ai" or (verdict != "human" and best.score > classifier.blend.marked_above):
+        for first, end in runs_of(chances > 0.5):
+            in_best = first < best.end and best.first < end
+            is_ai[first:end] = in_best or stands_out(classifier, traces, slice(first, end))
     if verdict == "ai" and not is_ai[best.first : best.end].any():
         is_ai[best.first : best.end] = True
     labels = np.where(is_ai, "ai", np.where(_edited(classifier, traces, ~is_ai), "edited", "human"))
@@ -41,9 +44,9 @@ def sentence_signals(traces: Traces) -> Floats:
     return np.stack([traces.alone, traces.patterns * trust**2, trust], axis=1)
 
 
-def chances_of_ai(traces: Traces, blend: Blend, caution: float = 0.0) -> NDArray[np.float64]:
+def chances_of_ai(traces: Traces, blend: Blend) -> NDArray[np.float64]:
     weights = [blend.sentence_features, blend.sentence_patterns, blend.sentence_offset]
-    return smooth((sentence_signals(traces) @ weights - caution).tolist(), blend.switch_chance)
+    return smooth((sentence_signals(traces) @ weights).tolist(), blend.switch_chance)
 
 
 def _edited(classifier: Classifier, traces: Traces, open_: NDArray[np.bool_]) -> NDArray[np.bool_]:

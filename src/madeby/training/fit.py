@@ -80,7 +80,7 @@ def fit_calibration(
     bands: Sequence[Band],
     *,
     default_rate: float,
-    missed: float = 0.04,
+    missed: float = 0.07,
 ) -> Calibration:
     """`missed` is the share of AI work that may be cleared as human.
 

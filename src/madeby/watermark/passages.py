@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from madeby.models.smoothing import runs_of
 from madeby.watermark.coins import Coins
 from madeby.watermark.significance import Window, log_tail
 
@@ -49,5 +50,4 @@ def _likeliest_ranges(log_odds: NDArray[np.float64]) -> list[tuple[int, int]]:
     for index in range(len(leads) - 2, -1, -1):
         decided = abs(leads[index]) > _SWITCH_COST
         states[index] = leads[index] > 0 if decided else states[index + 1]
-    edges = np.flatnonzero(np.diff([False, *states, False])).tolist()
-    return list(zip(edges[::2], edges[1::2], strict=True))
+    return runs_of(np.array(states, bool))

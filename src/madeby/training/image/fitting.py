@@ -14,7 +14,6 @@ from madeby.models.reference import reference_weights
 from madeby.training.fit import fit_calibration
 
 DEFAULT_RATE = 0.01
-_MISSED = 0.08
 
 
 class Fitted(NamedTuple):
@@ -49,7 +48,7 @@ def calibrate(
     scores = held_out + standardised(measures, classifier.usual) @ classifier.measure_weights
     real = scores[~is_ai].tolist()
     calibration = fit_calibration(
-        real, scores[is_ai], [Band.of(real)], default_rate=DEFAULT_RATE, missed=_MISSED
+        real, scores[is_ai], [Band.of(real)], default_rate=DEFAULT_RATE
     )
     usual = dict(zip(artifacts.MEASURES, measures[~is_ai].T.tolist(), strict=True))
     references = reference_weights({"classifier": real, **usual})

@@ -17,7 +17,6 @@ from madeby.training.fit import Recipe, fit_calibration
 from madeby.training.speech.features import VERSIONS
 
 DEFAULT_RATE = 0.01
-_MISSED = 0.08
 # From, to, and the length of the joined recordings that stand for that range, in seconds.
 _LONG_BANDS = [(10, 120, 60), (120, 900, 600), (900, ANY_SIZE, 3600)]
 _JOINED_RECORDINGS = 500
@@ -61,7 +60,6 @@ def fit(
         whole[is_ai].ravel(),
         bands,
         default_rate=DEFAULT_RATE,
-        missed=_MISSED,
     )
     references = reference_weights({"classifier": whole[~is_ai, 0].tolist()})
     stored = head.to_weights() | references | {"human_spread": np.array([spread])}

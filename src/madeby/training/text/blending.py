@@ -14,7 +14,7 @@ from madeby.training.text.held_out import HeldOut
 
 _RATES = np.array([0.002, 0.005, 0.01])
 _WORTH_OF_CATCHING = {Authorship.AI: 1.0, None: 0.3, Authorship.EDITED: -0.1}
-_HUMAN_SENTENCES_MARKED = 0.005
+_HUMAN_SENTENCES_MARKED = 0.009
 _HUMANS_CALLED_EDITED = 0.002
 _PLAIN_AI_CALLED_REWRITTEN = 0.03
 _PURE_TEXTS_FOR_SMOOTHING = 1000
@@ -27,20 +27,20 @@ def fit_blend(held: Sequence[HeldOut]) -> Blend:
     rewritten = rewritten_odds(np.array([h.runs.logits[0] for h in plain]))
     return replace(
         blend,
+        marked_above=_marking_bar(held, blend),
         edited_above=float(np.quantile(edited_odds(humans), 1 - _HUMANS_CALLED_EDITED)),
         rewritten_above=max(0.0, float(np.quantile(rewritten, 1 - _PLAIN_AI_CALLED_REWRITTEN))),
     )
 
 
-def fit_caution(held: Sequence[HeldOut], blend: Blend, clear_below: float) -> Blend:
-    """The least caution at which few human sentences are marked in inconclusive documents."""
-    humans = [h for h in held if h.is_plain_human]
-    allowed = _HUMAN_SENTENCES_MARKED * sum(len(h.traces.tokens) for h in humans)
-    unclear = [h.traces for h in humans if h.best(blend).score >= clear_below]
-    caution = 0.0
-    while sum((chances_of_ai(traces, blend, caution) > 0.5).sum() for traces in unclear) > allowed:
-        caution += 0.2
-    return replace(blend, unaccused_caution=caution)
+def _marking_bar(held: Sequence[HeldOut], blend: Blend) -> float:
+    """The lowest document score from which few human sentences are marked."""
+    humans = [(h.best(blend).score, h.traces) for h in held if h.is_plain_human]
+    allowed = _HUMAN_SENTENCES_MARKED * sum(len(traces.tokens) for _, traces in humans)
+    for score, traces in sorted(humans, key=lambda pair: -pair[0]):
+        if (allowed := allowed - np.sum(chances_of_ai(traces, blend) > 0.5)) < 0:
+            return score
+    return blend.human_mean
 
 
 def _fit_passages(held: Sequence[HeldOut]) -> Blend:
@@ -70,10 +70,11 @@ def _fit_passages(held: Sequence[HeldOut]) -> Blend:
         *({"edited_discount": discount} for discount in (1.0, 2.0)),
         *({"patterns": blend.patterns * factor} for factor in (0.7, 1.4)),
         *({"search_cost": cost} for cost in (0.0, 0.5, 1.0)),
-        *({"contrast": c, "search_cost": cost} for c in (0.4, 0.8) for cost in (0.0, 0.5, 1.0)),
         *({"half_trust_tokens": tokens} for tokens in (30.0, 120.0)),
     ]
-    return _search(blend, choices, merit)
+    blend = _search(blend, choices, merit)
+    usual = np.array([h.best(blend).score for h in held if h.is_plain_human])
+    return replace(blend, human_mean=float(usual.mean()), human_spread=float(usual.std()))
 
 
 def _fit_sentences(held: Sequence[HeldOut], blend: Blend) -> Blend:

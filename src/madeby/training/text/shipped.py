@@ -15,7 +15,7 @@ from madeby.text.classifier import Blend, Classifier
 from madeby.training.feature_store import Progress
 from madeby.training.folds import assign_folds
 from madeby.training.text import heads
-from madeby.training.text.blending import fit_blend, fit_caution
+from madeby.training.text.blending import fit_blend
 from madeby.training.text.card import write_card
 from madeby.training.text.corpus import Corpus
 from madeby.training.text.examples import Example
@@ -98,7 +98,6 @@ def finish(
     progress("Setting thresholds", 0, 1)
     blend = fit_blend(held)
     calibration = fit_thresholds(held, blend)
-    blend = fit_caution(held, blend, calibration.clear_below)
     phrases = stock_phrases([h.example for h in held if h.example.natural])
     weights = {
         **mean_classifier(members, blend).to_weights(),

@@ -24,11 +24,10 @@ def fit_thresholds(held: Sequence[HeldOut], blend: Blend) -> Calibration:
     humans = [h for h in scorable if h.is_plain_human]
     scores = [h.scored(blend) for h in humans]
     bands = bands_by_size(scores, _SMALLEST_BAND, most=4)
-    longest = _LONG_BANDS[0][0]
-    bands[-1] = bands[-1].model_copy(update={"high": max(longest, bands[-1].low + 1)})
     non_native = [s.score for s, h in zip(scores, humans, strict=True) if h.example.non_native]
     if len(non_native) >= _SMALLEST_GROUP:
-        bands.append(Band.of(non_native, 0, longest))
+        bands.append(Band.of(non_native))
+    # Joined texts can only raise the bar. One author's style does not average out as theirs do.
     for low, high, words in _LONG_BANDS:
         bands.append(Band.of([s.score for s in _joined(humans, words, blend)], low, high))
     ai = [h.best(blend).score for h in scorable if h.example.label == Authorship.AI]
