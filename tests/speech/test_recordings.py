@@ -137,7 +137,7 @@ def test_a_synthetic_stretch_in_a_real_recording_is_mixed(shared):
             files = (clips.extractfile(f"{row['label']}/{row['id']}.ogg") for row in chosen)
             return np.concatenate([decode(file.read()).samples for file in files])
 
-        real, synthetic = joined("picovoice", 8), joined("kokoro", 4)
+        real, synthetic = joined("picovoice", 8), joined("zipvoice", 4)
     assert not madeby.scan(as_wav(real)).accuses
     report = madeby.scan(as_wav(np.concatenate([real, synthetic, real])))
     marked = [span for span in report.spans if span.label == "ai"]

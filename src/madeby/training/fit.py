@@ -1,6 +1,6 @@
 """Fit a `Head` to features, and thresholds to the scores it gives on data it never saw."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,6 +25,9 @@ class Recipe:
     dropout: float = 0.1
     """Of the features."""
     smoothing: float = 0.0
+    noise: float = 0.0
+    """How much of the difference between two human examples is added to each example. What tells
+    one human work from another, such as its genre or microphone, must not decide the class."""
     seed: int = 0
 
 
@@ -35,12 +38,10 @@ def fit_head(
     *,
     weights: ArrayLike | None = None,
     offset: Floats | None = None,
-    perturb: Callable[[torch.Tensor], torch.Tensor] | None = None,
 ) -> Head:
     """`labels` are class numbers, or a row of class shares for each example.
 
-    With `offset`, another head's logits, the new head learns what to add to them. `perturb` alters
-    each batch of features before it is standardised.
+    With `offset`, another head's logits, the new head learns what to add to them.
     """
     torch.manual_seed(recipe.seed)
     x, y = torch.from_numpy(features), torch.as_tensor(np.asarray(labels))
@@ -56,6 +57,7 @@ def fit_head(
     optimiser = torch.optim.AdamW(
         [*hidden.parameters(), *out.parameters()], weight_decay=recipe.weight_decay, fused=True
     )
+    humans = torch.nonzero(((y[:, 0] if y.ndim == 2 else 1 - y) > 0) & (weight > 0))[:, 0]
     drawn = int((weight > 0).sum())
     steps = max(20, recipe.epochs * drawn // recipe.batch)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
@@ -63,7 +65,10 @@ def fit_head(
     )
     for rows in torch.multinomial(weight, steps * recipe.batch, True).view(steps, -1):
         batch = x[rows].float()
-        batch = ((perturb(batch) if perturb else batch) - center) / scale
+        if recipe.noise:
+            pairs = x[humans[torch.randint(len(humans), (2, len(rows)))]].float()
+            batch += recipe.noise * (pairs[0] - pairs[1])
+        batch = (batch - center) / scale
         logits = out(hidden(functional.dropout(batch, recipe.dropout)).relu()) + base[rows]
         loss = functional.cross_entropy(logits, y[rows], label_smoothing=recipe.smoothing)
         optimiser.zero_grad()

@@ -47,9 +47,7 @@ def calibrate(
 ) -> Fitted:
     scores = held_out + standardised(measures, classifier.usual) @ classifier.measure_weights
     real = scores[~is_ai].tolist()
-    calibration = fit_calibration(
-        real, scores[is_ai], [Band.of(real)], default_rate=DEFAULT_RATE
-    )
+    calibration = fit_calibration(real, scores[is_ai], [Band.of(real)], default_rate=DEFAULT_RATE)
     usual = dict(zip(artifacts.MEASURES, measures[~is_ai].T.tolist(), strict=True))
     references = reference_weights({"classifier": real, **usual})
     return Fitted(classifier.to_weights() | references, calibration, scores)

@@ -19,6 +19,7 @@ from madeby.training.speech.features import VERSIONS
 DEFAULT_RATE = 0.01
 # From, to, and the length of the joined recordings that stand for that range, in seconds.
 _LONG_BANDS = [(10, 120, 60), (120, 900, 600), (900, ANY_SIZE, 3600)]
+_UNWORN_WEIGHT = 3
 _JOINED_RECORDINGS = 500
 
 
@@ -43,6 +44,9 @@ def fit(
     # Each recording counts the same, so that length is no sign of a class.
     by_row = (np.repeat(values, sizes) for values in (is_ai, weights / sizes, folds))
     row_is_ai, row_weights, row_folds = by_row
+    row_weights *= np.concatenate(
+        [np.where(rows[:, 0] == 0, _UNWORN_WEIGHT, 1) for rows in recordings]
+    )
     head, scores = cross_fit(features, row_is_ai, row_weights, row_folds, recipe, progress, base)
     versions = [
         [own[rows[:, 0] == version] for version in range(VERSIONS)]

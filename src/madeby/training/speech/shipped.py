@@ -17,7 +17,7 @@ from madeby.training.index import Entry, read_index
 from madeby.training.speech import fitting
 from madeby.training.speech.features import Clip, clip_store
 
-RECIPE = Recipe(hidden=96, epochs=5, dropout=0.3, smoothing=0.04)
+RECIPE = Recipe(hidden=64, epochs=4, learning_rate=4e-4, dropout=0.3, smoothing=0.1, noise=0.3)
 FOLDS = 8
 
 

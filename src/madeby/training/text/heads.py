@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
 from madeby.models.head import Head
@@ -14,9 +13,12 @@ from madeby.text.passages import MIN_PASSAGE_TOKENS
 from madeby.training.fit import Recipe, fit_head
 from madeby.training.text.examples import Example
 
-PASSAGE_RECIPE = Recipe(hidden=128, epochs=4, learning_rate=1.5e-3, dropout=0.15, smoothing=0.04)
-SENTENCE_RECIPE = Recipe(hidden=96, epochs=2, learning_rate=1.5e-3, dropout=0.15, smoothing=0.03)
-_GENRE_NOISE = 0.55
+PASSAGE_RECIPE = Recipe(
+    hidden=128, epochs=4, learning_rate=1.5e-3, dropout=0.15, smoothing=0.04, noise=0.55
+)
+SENTENCE_RECIPE = Recipe(
+    hidden=96, epochs=2, learning_rate=1.5e-3, dropout=0.15, smoothing=0.03, noise=0.275
+)
 _TOKENS_PER_DRAW = 90
 _MIXED_SENTENCE_WEIGHT = 3.0
 _CLASS_SHARES = {
@@ -35,7 +37,6 @@ class Rows:
     weights: NDArray[np.float64]
     example: NDArray[np.int64]
     """Which example each row is from."""
-    noise: float = _GENRE_NOISE
 
     def fit(self, recipe: Recipe, chosen: NDArray[np.bool_], base: Head | None = None) -> Head:
         """From the `chosen` examples. With `base`, the result is what to add to that head."""
@@ -44,19 +45,7 @@ class Rows:
         weights *= (np.array(list(_CLASS_SHARES.values())) / totals)[self.classes]
         offset = base(self.features.astype(np.float32)) if base else None
         labels = np.eye(len(Authorship), dtype=np.float32)[self.classes]
-        states = torch.from_numpy(self.features)
-        humans = torch.from_numpy(
-            np.flatnonzero((self.classes == Authorship.HUMAN) & (weights > 0))
-        )
-
-        def shift_genre(batch: torch.Tensor) -> torch.Tensor:
-            """Whatever tells one human text from another must not decide the class."""
-            pairs = states[humans[torch.randint(len(humans), (2, len(batch)))]].float()
-            return batch + self.noise * (pairs[0] - pairs[1])
-
-        return fit_head(
-            self.features, labels, recipe, weights=weights, offset=offset, perturb=shift_genre
-        )
+        return fit_head(self.features, labels, recipe, weights=weights, offset=offset)
 
 
 def passage_rows(examples: Sequence[Example], states: Sequence[States]) -> Rows:
@@ -82,7 +71,6 @@ def sentence_rows(examples: Sequence[Example], states: Sequence[States]) -> Rows
         np.array([_class_of(example, label) for example in examples for label in example.labels]),
         np.repeat(weights, counts),
         np.repeat(np.arange(len(examples)), counts),
-        _GENRE_NOISE / 2,
     )
 
 
