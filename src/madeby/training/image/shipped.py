@@ -18,7 +18,7 @@ from madeby.training.image import fitting
 from madeby.training.image.features import Shot, picture_store
 from madeby.training.index import Entry, read_index
 
-RECIPE = Recipe(hidden=192, epochs=10, dropout=0.3, smoothing=0.04)
+RECIPE = Recipe(hidden=96, epochs=7, learning_rate=1e-3, dropout=0.3, smoothing=0.06, noise=0.3)
 FOLDS = 8
 
 
