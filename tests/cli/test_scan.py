@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -76,7 +77,15 @@ def test_html_replaces_only_an_earlier_report(tmp_path):
     assert "Precious." in (tmp_path / "r.html").read_text()
 
 
-def test_help_loads_no_heavy_library():
+def test_the_quick_help_is_typers_own():
+    code = "from madeby import cli; cli.main()"
+    rendered = subprocess.check_output(
+        [sys.executable, "-c", code, "--help"], text=True, env=os.environ | {"COLUMNS": "80"}
+    )
+    assert madeby("--help").stdout == rendered, "Write this output to src/madeby/usage.txt"
+
+
+def test_starting_loads_no_heavy_library():
     code = "import sys, madeby.cli; print({'numpy', 'pydantic', 'rich'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 

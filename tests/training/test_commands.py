@@ -8,6 +8,7 @@ import pytest
 from samples import AI_ESSAY, EXAMPLES, human_paragraphs, madeby, photograph, spoken
 
 import madeby as library
+from madeby.settings import Settings
 from madeby.speech.decode import decode, encode
 
 WRITING = EXAMPLES.parents[1] / "data" / "writing"
@@ -16,8 +17,6 @@ WRITING = EXAMPLES.parents[1] / "data" / "writing"
 @pytest.fixture(autouse=True)
 def _own_features(tmp_path, monkeypatch):
     """A cache that has the converted models, and no features."""
-    from madeby.settings import Settings
-
     (cache := tmp_path / "cache").mkdir()
     for graph in Settings.load().cache.glob("*.onnx"):
         (cache / graph.name).symlink_to(graph)

@@ -1,4 +1,4 @@
-"""The `madeby` command. Commands import the library when they run, to keep `--help` quick."""
+"""The `madeby` command. Commands import the library when they run, to start quickly."""
 
 import os
 import sys

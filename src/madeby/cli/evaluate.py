@@ -32,7 +32,10 @@ def evaluate(
     text_column: options.TextColumn = "text",
     label_column: options.LabelColumn = "label",
 ) -> None:
-    """Measure accuracy on labelled data, with 95% confidence intervals."""
+    """Measure accuracy on labelled data.
+
+    Figures come with 95% confidence intervals.
+    """
     from madeby.document import Document, Unreadable
     from madeby.parallel import ordered_map
     from madeby.scanner import Scanner

@@ -41,7 +41,7 @@ def serve(
 def worker(
     key: WatermarkKeys = None, archive: Archive = None, trust_list: TrustList = None
 ) -> None:
-    """Scan a server's batches on this machine, through PostgreSQL and Redis."""
+    """Scan another server's batches, through PostgreSQL and Redis."""
     from madeby.server import run
 
     run.work(_settings(watermark_keys=key, archive=archive, trust_list=trust_list))

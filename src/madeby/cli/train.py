@@ -32,7 +32,10 @@ def train(
     text_column: options.TextColumn = "text",
     label_column: options.LabelColumn = "label",
 ) -> None:
-    """Fine-tune a model on labelled data. Run it again to go on after an interruption."""
+    """Fine-tune a model on labelled data.
+
+    After an interruption, run it again: it goes on where it stopped.
+    """
     from madeby.models.trained import choose_models
     from madeby.training.labelled import read_labelled
 
@@ -55,7 +58,7 @@ def calibrate(
     model: options.Models = None,
     text_column: options.TextColumn = "text",
 ) -> None:
-    """Reset the thresholds from human work alone, such as essays from before 2022."""
+    """Reset the thresholds from human work alone."""
     from madeby.parallel import ordered_map
     from madeby.scanner import Scanner
     from madeby.training.labelled import read_labelled

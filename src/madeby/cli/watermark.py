@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from madeby.report import Report
 
 app = typer.Typer(
-    help="Mark the text of your own language model, and test text with your keys.",
+    help="Mark your own model's text, and test text with your keys.",
     no_args_is_help=True,
 )
 

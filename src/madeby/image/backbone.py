@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from madeby.image.sample import GRID, VIEW_SIDE
+from madeby.models.cache import is_cached
 from madeby.models.head import Floats
 from madeby.models.hub import PublicModel
-from madeby.models.runtime import is_converted, open_graph
+from madeby.models.runtime import open_graph
 
 if TYPE_CHECKING:
     import onnx
@@ -29,7 +30,7 @@ _DEVIATION = 255 * np.array([0.229, 0.224, 0.225], np.float32)
 
 
 def ready() -> bool:
-    return is_converted(GRAPH_NAME)
+    return is_cached(GRAPH_NAME)
 
 
 def prepare() -> None:

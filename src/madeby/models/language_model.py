@@ -1,13 +1,14 @@
 """SmolLM2 on ONNX Runtime: hidden states for the classifier, logits for the statistics."""
 
 from collections.abc import Sequence
-from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from madeby.models.cache import open_cached
 from madeby.models.hub import PublicModel
 from madeby.models.runtime import open_graph
 
@@ -37,9 +38,14 @@ START_TOKEN = 0
 GRAPH_VERSION = 1
 
 
-@cache
 def tokenizer() -> Tokenizer:
-    loaded = Tokenizer.from_file(str(BASE.fetch("tokenizer.json")))
+    # With a copy of its own, a scan need not load the hub's client.
+    name = f"{BASE.name}.tokenizer.json"
+    return open_cached(name, lambda: BASE.fetch("tokenizer.json").read_bytes(), _open_tokenizer)
+
+
+def _open_tokenizer(path: Path) -> Tokenizer:
+    loaded = Tokenizer.from_file(str(path))
     loaded.encode_special_tokens = True  # "<|endoftext|>" typed in an essay is just text.
     return loaded
 

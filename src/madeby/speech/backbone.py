@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from madeby.models.cache import is_cached
 from madeby.models.head import Floats
 from madeby.models.hub import PublicModel
 from madeby.models.pooling import pool
-from madeby.models.runtime import is_converted, open_graph
+from madeby.models.runtime import open_graph
 from madeby.speech.sound import RATE, Samples, as_floats, power_spectra
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ _LOUDNESS = 0.05
 
 
 def ready() -> bool:
-    return is_converted(GRAPH_NAME)
+    return is_cached(GRAPH_NAME)
 
 
 def prepare() -> None:

@@ -1,7 +1,7 @@
 """The public models that text scans need."""
 
+from madeby.models.cache import is_cached
 from madeby.models.language_model import BASE, INSTRUCT, STATE_LAYERS, graph_name, tokenizer
-from madeby.models.runtime import is_converted
 from madeby.text.predictability import model_pair
 from madeby.text.states import reader
 
@@ -10,7 +10,7 @@ SOURCES = (BASE, INSTRUCT)
 
 def ready() -> bool:
     graphs = graph_name(BASE, STATE_LAYERS), graph_name(BASE), graph_name(INSTRUCT)
-    return all(map(is_converted, graphs))
+    return all(map(is_cached, graphs))
 
 
 def prepare() -> None:
