@@ -7,8 +7,8 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
-from madeby.document import Document, Item, Picture, Unreadable
-from madeby.errors import InputError, UsageError
+from madeby.document import Document, Item, Media, Picture, Unreadable, medium_of
+from madeby.errors import InputError, ModelError, UsageError
 from madeby.models.calibration import Scored
 from madeby.models.trained import choose_models
 from madeby.options import Options
@@ -68,7 +68,18 @@ class Scanner:
     def scan_many(self, sources: Iterable[Source | Item] | StrPath | bytes) -> Iterator[Report]:
         """Scan files, folders, zips and tables on all cores; reports come in input order."""
         listed = [sources] if isinstance(sources, str | PathLike | bytes) else sources
-        return ordered_map(self.scan_item, (item for s in listed for item in self.read(s)))
+        unavailable: dict[Media, str] = {}
+
+        def scan_or_fail(item: Item) -> Report:
+            """A model that cannot be had costs its own medium's inputs, and is tried only once."""
+            if isinstance(item, Unreadable) or medium_of(item) not in unavailable:
+                try:
+                    return self.scan_item(item)
+                except ModelError as error:
+                    unavailable[medium_of(item)] = str(error)
+            return Report.failed(item.name, unavailable[medium_of(item)], item.sha256)
+
+        return ordered_map(scan_or_fail, (item for s in listed for item in self.read(s)))
 
     def read(self, source: Source | Item, *, name: str | None = None) -> Iterator[Item]:
         """The documents in `source`, one at a time, unscanned."""

@@ -2,11 +2,10 @@ import hashlib
 import json
 import os
 import shutil
-import socket
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from samples import EXAMPLES, madeby
+from samples import EXAMPLES, madeby, photograph
 
 from madeby.errors import ModelError
 from madeby.models.hub import PublicModel
@@ -38,17 +37,18 @@ def test_two_first_runs_at_once_and_a_damaged_cache(offline, tmp_path):
 
 
 def test_no_network_is_a_clear_error(tmp_path):
-    with socket.socket() as unused:
-        unused.bind(("127.0.0.1", 0))
-        settings = {
-            "HF_ENDPOINT": f"http://127.0.0.1:{unused.getsockname()[1]}",
-            "HF_HUB_CACHE": str(tmp_path),
-            "HF_HUB_OFFLINE": "1",
-            "MADEBY_CACHE": str(tmp_path),
-        }
-        done = madeby("scan", ESSAY, env=os.environ | settings)
+    settings = {"HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1", "MADEBY_CACHE": str(tmp_path)}
+    done = madeby("scan", "--json", ESSAY, env=os.environ | settings)
     assert done.returncode == 1
-    assert "MADEBY_MODELS" in done.stderr
+    assert "MADEBY_MODELS" in json.loads(done.stdout)["error"]
+
+
+def test_a_missing_model_costs_only_its_own_medium(offline, tmp_path):
+    photograph().save(picture := tmp_path / "a.jpg")
+    done = madeby("scan", "--json", picture, ESSAY, env=offline)
+    failed, scanned = map(json.loads, done.stdout.splitlines())
+    assert "dinov2-small" in failed["error"]
+    assert scanned["verdict"] == "ai"
 
 
 def test_a_damaged_download_is_fetched_again_and_then_refused(tmp_path, monkeypatch):

@@ -73,7 +73,7 @@ def stands_out(classifier: Classifier, traces: Traces, passage: slice) -> bool:
     return bool(score > blend.human_mean + _UNUSUAL_SPREADS * blend.human_spread)
 
 
-def _among_many(scores: Floats, tokens: float, blend: Blend) -> Floats:
+def _among_many(scores: NDArray[np.floating], tokens: float, blend: Blend) -> Floats:
     """A long document offers more passages, so the best of them is higher by chance alone.
 
     Each score becomes the one that is as rare in a single excerpt, taking human scores as normal.
