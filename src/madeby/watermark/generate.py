@@ -14,6 +14,8 @@ from madeby.watermark.keygen import local_folder
 from madeby.watermark.mark import Mark
 
 _TOP_K = 50
+# Small models get stuck in loops, which are useless as text and cannot carry a mark.
+_LOOP_TOKENS = 5
 
 
 def watermarking_config(key: str | PathLike[str]) -> BaseWatermarkingConfig:
@@ -112,6 +114,7 @@ def generate(
         **inputs.to(device),
         do_sample=True,
         top_k=_TOP_K,
+        no_repeat_ngram_size=_LOOP_TOKENS,
         temperature=temperature,
         max_new_tokens=max_tokens,
         min_new_tokens=min_tokens,

@@ -19,7 +19,7 @@ from madeby.training.text.public_rows import Row, family_of, read_rows, to_examp
 MIN_WORDS = 30
 _READ_WHOLE = {"mirrors", "infill_train", "slop_index", "own_mirrors", "own_infills"}
 _READ_WHOLE |= {"own_grammar", "own_wording"}
-_TODAY_WEIGHT = 1.5
+_TODAY_WEIGHT = 2.5
 _DEFAULT_QUOTA = {"human": 620, "ai": 450, "polished": 400, "mixed": 400}
 _QUOTAS = {
     "human": {"realec": 2400, "asap_essays": 1100, "outfox": 900, "l2r": 1500, "imbd": 900}
@@ -67,7 +67,7 @@ class Corpus:
                 quota = _QUOTAS[label].get(source, _DEFAULT_QUOTA[label]) * _OPENINGS_PER_EXCERPT
                 cut = (row | {"text": row["text"][:_OPENING_CHARACTERS]} for row in rows[:quota])
                 examples += map(to_example, cut)
-        return [example for example in examples if example.words >= MIN_WORDS]
+        return [_as_taught(example) for example in examples if example.words >= MIN_WORDS]
 
     def excerpt(self, row: Row) -> Example:
         rng = random.Random(row["id"])

@@ -14,18 +14,18 @@ from madeby.training.fit import Recipe, fit_head
 from madeby.training.text.examples import Example
 
 PASSAGE_RECIPE = Recipe(
-    hidden=128, epochs=4, learning_rate=1.5e-3, dropout=0.15, smoothing=0.04, noise=0.55
+    hidden=256, epochs=11, learning_rate=1.5e-3, dropout=0.15, smoothing=0.04, noise=0.45
 )
 SENTENCE_RECIPE = Recipe(
-    hidden=96, epochs=2, learning_rate=1.5e-3, dropout=0.15, smoothing=0.03, noise=0.275
+    hidden=128, epochs=3, learning_rate=1.5e-3, dropout=0.15, smoothing=0.03, noise=0.25
 )
 _TOKENS_PER_DRAW = 90
 _MIXED_SENTENCE_WEIGHT = 3.0
 _CLASS_SHARES = {
-    Authorship.HUMAN: 0.48,
-    Authorship.AI: 0.40,
-    Authorship.EDITED: 0.06,
-    Authorship.REWRITTEN: 0.06,
+    Authorship.HUMAN: 0.5,
+    Authorship.AI: 0.43,
+    Authorship.EDITED: 0.04,
+    Authorship.REWRITTEN: 0.03,
 }
 States = NDArray[np.float16]
 

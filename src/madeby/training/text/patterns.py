@@ -43,6 +43,7 @@ class PatternData:
         self._rows.data *= self._rarity[self._rows.indices]
         self._is_ai = np.array([example.label == Authorship.AI for example in examples])
         weights = source_weights([f"{example.source} {example.label}" for example in examples])
+        weights *= [example.weight**2 for example in examples]  # Today's models are few here.
         self._weights = weights / weights.mean()
 
     def scores(self, weights: NDArray[np.float16]) -> NDArray[np.float64]:
