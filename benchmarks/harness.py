@@ -58,7 +58,8 @@ def megabytes(process: int) -> float:
 
 def peak_megabytes(*command: object) -> float:
     peak = 0.0
-    with subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL) as process:
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(list(map(str, command)), **quiet) as process:
         while process.poll() is None:
             peak = max(peak, megabytes(process.pid))
             time.sleep(0.1)

@@ -1,11 +1,15 @@
 """Spread work over the cores without reading the input ahead of need."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import cache
 from typing import TypeVar
+
+from threadpoolctl import ThreadpoolController
 
 from madeby.settings import Settings
 
@@ -44,3 +48,28 @@ def spread(function: Callable[[Item], Result], parts: Sequence[Item]) -> list[Re
 def _shared_pool(_process: int) -> ThreadPoolExecutor:
     """A forked process has none of its parent's threads, so it needs a pool of its own."""
     return ThreadPoolExecutor(thread_count())
+
+
+class _OneBlasThread:
+    """Held during scans: NumPy's own threads would spin beside ours, and slow them by a third."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._scans = 0
+        self._restore = ExitStack()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._scans:
+                self._restore.enter_context(_thread_pools().limit(limits=1, user_api="blas"))
+            self._scans += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._scans -= 1
+            if not self._scans:
+                self._restore.close()
+
+
+_thread_pools = cache(ThreadpoolController)
+one_blas_thread = _OneBlasThread()

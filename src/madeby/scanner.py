@@ -12,7 +12,7 @@ from madeby.errors import InputError, ModelError, UsageError
 from madeby.models.calibration import Scored
 from madeby.models.trained import choose_models
 from madeby.options import Options
-from madeby.parallel import ordered_map
+from madeby.parallel import one_blas_thread, ordered_map
 from madeby.readers import Source, read
 from madeby.report import Report
 
@@ -91,7 +91,8 @@ class Scanner:
         if isinstance(item, Unreadable):
             return Report.failed(item.name, item.error, item.sha256)
         try:
-            return self._analyser(item).analyse(item)
+            with one_blas_thread:
+                return self._analyser(item).analyse(item)
         except InputError as error:
             return Report.failed(item.name, str(error), item.sha256)
 
