@@ -57,8 +57,8 @@ def add(
     from madeby.archive.entries import Labeller
     from madeby.archive.fingerprints import MIN_PASSAGE_WORDS
     from madeby.archive.store import Entry
+    from madeby.cli.inputs import read_paths
     from madeby.document import Document, Unreadable
-    from madeby.readers import read
 
     try:
         date = None if date is None else parse_date(date)
@@ -73,18 +73,16 @@ def add(
         _say(f"{name}: {error}", err=True)
 
     def entries() -> Iterator[Entry]:
-        for path in paths:
-            source, name = (sys.stdin.buffer, "stdin") if path == "-" else (path, None)
-            for item in read(source, name=name, text_column=text_column, id_column=id_column):
-                if isinstance(item, Document):
-                    try:
-                        yield labeller.entry(item)
-                    except InputError as error:
-                        fail(item.name, error)
-                elif isinstance(item, Unreadable):
-                    fail(item.name, item.error)
-                else:
-                    counts["not text"] += 1
+        for item in read_paths(paths, text_column, id_column, stdin_name="stdin"):
+            if isinstance(item, Document):
+                try:
+                    yield labeller.entry(item)
+                except InputError as error:
+                    fail(item.name, error)
+            elif isinstance(item, Unreadable):
+                fail(item.name, item.error)
+            else:
+                counts["not text"] += 1
 
     for name, outcome in archive.add(entries()):
         counts[outcome] += 1

@@ -1,14 +1,13 @@
 """One run of `madeby scan`: its inputs, its progress, and what it found overall."""
 
-import sys
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
 from madeby.archive.near_copies import NearCopies
+from madeby.cli.inputs import read_paths
 from madeby.cli.progress import progress_bar
 from madeby.document import Document, Item
-from madeby.readers import read
 from madeby.report import Report
 from madeby.scanner import Scanner
 
@@ -18,17 +17,8 @@ class Batch:
         self, paths: Sequence[str], text_column: str, id_column: str, ignored: Path | None
     ) -> None:
         """`ignored` is the report being written, which may lie in a folder that is scanned."""
-        columns = {"text_column": text_column, "id_column": id_column}
-        items = (
-            item
-            for path in paths
-            for item in (
-                read(sys.stdin.buffer, name="-", **columns)
-                if path == "-"
-                else read(path, **columns)
-            )
-            if not (ignored and _is_same_file(item.name, ignored))
-        )
+        found = read_paths(paths, text_column, id_column)
+        items = (item for item in found if not (ignored and _is_same_file(item.name, ignored)))
         first = list(islice(items, 2))
         self.is_single = len(first) == 1
         self.outcomes: set[str] = set()

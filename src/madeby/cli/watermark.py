@@ -133,23 +133,14 @@ def detect(
     id_column: Annotated[str, typer.Option(metavar="NAME", help="In tables.")] = "id",
 ) -> None:
     """Test text for the marks of your keys, without the classifier."""
+    from madeby.cli.inputs import read_paths
     from madeby.parallel import ordered_map
-    from madeby.readers import read
     from madeby.watermark import MAKERS_MARKS_NOTE
     from madeby.watermark.check import WatermarkCheck
     from madeby.watermark.detect import detect as test
 
     check = WatermarkCheck(key)
-    items = (
-        item
-        for path in paths
-        for item in read(
-            sys.stdin.buffer if path == "-" else path,
-            name=path if path == "-" else None,
-            text_column=text_column,
-            id_column=id_column,
-        )
-    )
+    items = read_paths(paths, text_column, id_column)
     failed = False
     for item, report in ordered_map(lambda item: (item, test(check, item)), items):
         failed |= report.error is not None

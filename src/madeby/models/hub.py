@@ -28,8 +28,9 @@ class PublicModel:
                 )
         else:
             path = self._download(filename)
-            if not self._is_intact(path, filename):
-                path = self._download(filename, again=True)
+            if self._is_intact(path, filename):
+                return path
+            path = self._download(filename, again=True)
         if not self._is_intact(path, filename):
             raise ModelError(f"{path} is damaged: its SHA-256 is not the published one.")
         return path

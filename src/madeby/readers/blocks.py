@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from madeby.readers.limits import check_length
+from madeby.limits import check_length
 from madeby.text.skips import is_long_quotation
 
 Role = Literal["prose", "code", "quote", "item"]

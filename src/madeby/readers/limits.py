@@ -14,11 +14,6 @@ MAX_EXPANSION = 100
 FREE_EXPANSION_BYTES = 256 * 2**20
 
 
-def check_length(characters: int) -> None:
-    if characters > MAX_CHARACTERS:
-        raise InputError(f"The text is over the limit of {MAX_CHARACTERS:,} characters. Split it.")
-
-
 def check_size(size: int, limit: int) -> None:
     if size > limit:
         raise InputError(f"The file is over the limit of {limit >> 20:,} MB.")

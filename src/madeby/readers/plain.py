@@ -2,10 +2,9 @@
 
 import re
 
-from madeby.limits import MAX_CHARACTERS
+from madeby.limits import MAX_CHARACTERS, check_length
 from madeby.readers.blocks import Extract
 from madeby.readers.encoding import decode
-from madeby.readers.limits import check_length
 
 _LONE_RETURN = re.compile(r"\r(?!\n)")
 _FRONT_MATTER = r"\A---[ \t\r]*\n[a-z_-]+:.*\n(?:.*\n){0,50}?(?:---|\.\.\.)[ \t\r]*$"

@@ -96,7 +96,7 @@ class SpeechAnalyser:
         if not len(found.speech):
             return None
         head = self._model.loaded(Head.from_weights)
-        windows = np.array_split(found.speech, backbone.window_count(found.speech))
+        windows = backbone.windows_of(found.speech)
         scores = np.array(spread(lambda w: head.log_odds(backbone.features_of(w)), windows))
         best = strongest(scores, self._model.weights["human_spread"].item())
         return _Judged(scores, best, Scored(best.score, len(found.speech) / RATE))

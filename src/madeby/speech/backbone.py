@@ -39,8 +39,8 @@ def prepare() -> None:
     open_graph(GRAPH_NAME, _build)
 
 
-def window_count(speech: Samples) -> int:
-    return max(1, round(len(speech) / RATE / WINDOW_SECONDS))
+def windows_of(speech: Samples) -> list[Samples]:
+    return np.array_split(speech, max(1, round(len(speech) / RATE / WINDOW_SECONDS)))
 
 
 def features_of(window: Samples) -> Floats:

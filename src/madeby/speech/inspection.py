@@ -16,7 +16,6 @@ MIN_SECONDS = 1.0
 
 class Inspection(NamedTuple):
     evidence: list[Evidence]
-    seconds: float
     speech: Samples
     """Without the pauses. Empty if there is too little to judge."""
     frames: NDArray[np.intp]
@@ -52,4 +51,4 @@ def inspect(content: bytes | Path, anchors: str | None, with_views: bool) -> Ins
     frames, voiced = voice.speech_frames(samples)
     frames = frames if voiced >= MIN_SECONDS else frames[:0]
     views = of_sound(samples) if with_views and len(samples) > RATE / 10 else None
-    return Inspection(evidence, len(samples) / RATE, voice.only(samples, frames), frames, views)
+    return Inspection(evidence, voice.only(samples, frames), frames, views)

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from madeby.document import Document
 from madeby.errors import InputError
-from madeby.limits import MAX_CHARACTERS, MAX_WORDS
+from madeby.limits import MAX_WORDS, check_length
 from madeby.models.calibration import Scored
 from madeby.models.reference import place
 from madeby.models.trained import Model
@@ -53,10 +53,11 @@ class TextAnalyser:
     def analyse(self, document: Document) -> Report:
         prose = _read(document)
         checked = [item for check in self._checks for item in check.check(document.text)]
-        selection = _without_old_passages(prose, checked)
+        old = _old_passages(checked)
+        selection = _without_old_passages(prose, old)
         rate = self._options.false_alarm_rate
         judged = judge(self._model, selection.sentences, rate) if selection.sentences else None
-        labelled = _label(prose, selection, judged, checked)
+        labelled = _label(prose, selection, judged, checked, old)
         counted = sum(s.words for s, span in labelled.items() if span.label != "skipped")
         ai_words = sum(s.words for s, span in labelled.items() if span.label == "ai")
         share = ai_words / counted if counted else None
@@ -129,8 +130,7 @@ class TextAnalyser:
 
 
 def _read(document: Document) -> Prose:
-    if len(document.text) > MAX_CHARACTERS:
-        raise InputError(f"The text is over the limit of {MAX_CHARACTERS:,} characters. Split it.")
+    check_length(len(document.text))
     if len(document.text.split()) > MAX_WORDS:
         raise InputError(f"The text is over the limit of {MAX_WORDS:,} words. Split it.")
     return read_prose(document.text, document.skips)
@@ -140,8 +140,7 @@ def _old_passages(checked: Sequence[Evidence]) -> Coverage:
     return Coverage(where for item in checked if item.leans == "human" for where in item.locations)
 
 
-def _without_old_passages(prose: Prose, checked: Sequence[Evidence]) -> Selection:
-    old = _old_passages(checked)
+def _without_old_passages(prose: Prose, old: Coverage) -> Selection:
     rest = [sentence for sentence in prose.sentences if sentence not in old]
     selection = select(replace(prose, sentences=rest))
     if not selection.sentences and 2 * len(rest) < len(prose.sentences):
@@ -150,10 +149,13 @@ def _without_old_passages(prose: Prose, checked: Sequence[Evidence]) -> Selectio
 
 
 def _label(
-    prose: Prose, selection: Selection, judged: Judgement | None, checked: Sequence[Evidence]
+    prose: Prose,
+    selection: Selection,
+    judged: Judgement | None,
+    checked: Sequence[Evidence],
+    old: Coverage,
 ) -> dict[Sentence, Span]:
     """A watermark or a dated source overrules the classifier."""
-    old = _old_passages(checked)
     marked = Coverage(
         where for item in checked if item.kind == "verified" for where in item.locations
     )

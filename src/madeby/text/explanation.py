@@ -107,7 +107,7 @@ def style_statistics(model: Model, text: str, sentences: Sequence[Sentence]) -> 
     for signal, value in style.measure(plain).items():
         phrases = style.most_repeated(plain) if signal == "repeated_phrases" else []
         yield statistic(model, signal, value, **_located(style.locate(phrases, text, ranges)))
-    found = style.locate(stock_phrases(model.weights), text, ranges)
+    found = style.locate(model.loaded(stock_phrases), text, ranges)
     rate = style.per_thousand_words(len(found), sum(sentence.words for sentence in sentences))
     yield statistic(model, "stock_phrases", rate, **_located(found))
 

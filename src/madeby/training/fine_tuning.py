@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from madeby.errors import UsageError
-from madeby.models.trained import Model
+from madeby.models.calibration import Calibration
+from madeby.models.trained import Model, Weights
+from madeby.training.cards import fine_tuned_card
 from madeby.training.fit import Recipe
 from madeby.training.folds import fold_of_each
 from madeby.training.labelled import Labelled
@@ -35,5 +37,20 @@ def folds_of(usable: Sequence[Labelled]) -> NDArray[np.int64]:
     return folds
 
 
-def version_after(base: Model, out: Path) -> str:
-    return f"{base.version}+{out.resolve().name}"
+def save_tuned(
+    base: Model,
+    out: Path,
+    weights: Weights,
+    calibration: Calibration,
+    human: Sequence[float],
+    ai: Sequence[float],
+) -> Model:
+    """`human` and `ai` are the held-out scores, for the card."""
+    return Model.save(
+        out,
+        media=base.media,
+        version=f"{base.version}+{out.resolve().name}",
+        weights=weights,
+        calibration=calibration,
+        card=fine_tuned_card(base, calibration, human, ai),
+    )

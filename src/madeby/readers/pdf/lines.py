@@ -13,9 +13,10 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from madeby.errors import InputError
+from madeby.limits import check_length
 from madeby.readers.blocks import is_monospace
 from madeby.readers.encoding import join_surrogates
-from madeby.readers.limits import MAX_PDF_PAGES, check_length
+from madeby.readers.limits import MAX_PDF_PAGES
 
 # PDFium puts U+0002 for a hyphen that ends a line, and leaves out the line break.
 _WORD = re.compile(r"[^\s\x02]+\x02?|\x02")

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from madeby.document import Document, Row, Unreadable
 from madeby.errors import InputError
+from madeby.limits import check_length
 from madeby.readers.file import READ_ERRORS, File, failure, printable
-from madeby.readers.limits import check_length
 from madeby.readers.tables import delimited, json_lines, xlsx
 from madeby.readers.tables.records import Record, column_key, missing_column
 

@@ -9,10 +9,9 @@ import numpy as np
 from madeby.document import Picture
 from madeby.image.classifier import Classifier
 from madeby.models.trained import Model
-from madeby.training.cards import fine_tuned_card
 from madeby.training.cross_fit import cross_fit
 from madeby.training.feature_store import Progress
-from madeby.training.fine_tuning import RECIPE, folds_of, version_after
+from madeby.training.fine_tuning import RECIPE, folds_of, save_tuned
 from madeby.training.image import fitting
 from madeby.training.image.features import Shot, picture_store
 from madeby.training.labelled import Labelled
@@ -42,11 +41,4 @@ def fine_tune(labelled: Sequence[Labelled], base: Model, out: Path, progress: Pr
     is_ai = is_ai[plain]
     fitted = fitting.calibrate(replace(start, head=head), scores[plain], measures[plain], is_ai)
     human, ai = fitted.scores[~is_ai].tolist(), fitted.scores[is_ai].tolist()
-    return Model.save(
-        out,
-        media="image",
-        version=version_after(base, out),
-        weights=fitted.weights,
-        calibration=fitted.calibration,
-        card=fine_tuned_card(base, fitted.calibration, human, ai),
-    )
+    return save_tuned(base, out, fitted.weights, fitted.calibration, human, ai)

@@ -39,6 +39,6 @@ def _features(clip: Clip) -> Floats:
     for version in range(VERSIONS if seconds >= MIN_SECONDS else 0):
         speech = voice.only(samples, frames)
         speech = worn(speech, rng) if version else speech
-        for window in np.array_split(speech, backbone.window_count(speech)):
+        for window in backbone.windows_of(speech):
             rows.append(np.append(version, backbone.features_of(window)))
     return np.array(rows, np.float32).reshape(-1, _WIDTH)

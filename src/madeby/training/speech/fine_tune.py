@@ -8,9 +8,8 @@ import numpy as np
 from madeby.document import Recording
 from madeby.models.head import Head
 from madeby.models.trained import Model
-from madeby.training.cards import fine_tuned_card
 from madeby.training.feature_store import Progress
-from madeby.training.fine_tuning import RECIPE, folds_of, version_after
+from madeby.training.fine_tuning import RECIPE, folds_of, save_tuned
 from madeby.training.labelled import Labelled
 from madeby.training.speech import fitting
 from madeby.training.speech.features import Clip, clip_store
@@ -28,11 +27,4 @@ def fine_tune(labelled: Sequence[Labelled], base: Model, out: Path, progress: Pr
     recordings, start = [rows for rows in found if len(rows)], base.loaded(Head.from_weights)
     fitted = fitting.fit(recordings, is_ai, np.ones(len(usable)), folds, RECIPE, progress, start)
     human, ai = fitted.scores[~is_ai, 0].tolist(), fitted.scores[is_ai, 0].tolist()
-    return Model.save(
-        out,
-        media="speech",
-        version=version_after(base, out),
-        weights=fitted.weights,
-        calibration=fitted.calibration,
-        card=fine_tuned_card(base, fitted.calibration, human, ai),
-    )
+    return save_tuned(base, out, fitted.weights, fitted.calibration, human, ai)

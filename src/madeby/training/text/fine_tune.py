@@ -10,10 +10,9 @@ from madeby.text.classes import Authorship
 from madeby.text.classifier import Classifier
 from madeby.text.eligibility import select
 from madeby.text.prose import read_prose
-from madeby.training.cards import fine_tuned_card
 from madeby.training.evaluation import ai_spans
 from madeby.training.feature_store import Progress
-from madeby.training.fine_tuning import FOLDS, RECIPE, folds_of, version_after
+from madeby.training.fine_tuning import FOLDS, RECIPE, folds_of, save_tuned
 from madeby.training.labelled import Labelled
 from madeby.training.text import heads
 from madeby.training.text.examples import Example, label_sentences
@@ -62,14 +61,8 @@ def fine_tune(labelled: Sequence[Labelled], base: Model, out: Path, progress: Pr
         [h.best(start.blend).score for h in held if h.example.label == label]
         for label in (Authorship.HUMAN, Authorship.AI)
     )
-    return Model.save(
-        out,
-        media="text",
-        version=version_after(base, out),
-        weights=base.weights | tuned.to_weights() | score_references(held, start.blend),
-        calibration=calibration,
-        card=fine_tuned_card(base, calibration, human, ai),
-    )
+    weights = base.weights | tuned.to_weights() | score_references(held, start.blend)
+    return save_tuned(base, out, weights, calibration, human, ai)
 
 
 def _example(entry: Labelled) -> Example | None:
